@@ -13,6 +13,7 @@ from mixsieve.analysis.compendium import BUILD_DEFAULTS, build_from
 from mixsieve.analysis.gathering import gather_studies
 from mixsieve.data import Matrix, SampleSheet, example_paths, read_matrix, read_samples
 from mixsieve.errors import InputError
+from mixsieve.messages import aside
 from mixsieve.progress import Progress, silent
 from mixsieve.reference import Reference
 from mixsieve.staging import StrPath
@@ -115,7 +116,7 @@ def rerun(
         state = "has changed since it was run" if problem == "changed" else "is no longer there"
         raise InputError(
             f"`{record}` was run on `{file.label}`, but `{file.path}` {state}. "
-            "Say where the original is (--input FILE), or start a new analysis."
+            "Say where the original is" + aside("moved") + ", or start a new analysis."
         )
     return analyse(saved.load(threads=threads, progress=progress), saved.settings, progress=progress)
 

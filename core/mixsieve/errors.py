@@ -4,6 +4,11 @@
 class InputError(ValueError):
     """A file, a value or an option that the user can mend. The message says what, where and how."""
 
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.message = message
+        """With the options that it names, for `messages.worded`."""
+
 
 class Cancelled(Exception):
     """Raised by a progress callback to stop the step that called it."""

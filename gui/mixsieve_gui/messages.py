@@ -1,34 +1,28 @@
 """The core's sentences as the app shows them."""
 
-import re
-
+from mixsieve import messages
 from mixsieve.analysis import METHODS, Analysis
 from mixsieve.differential import Comparison
 from mixsieve.errors import InputError
+from mixsieve.messages import Option
 
-# A name between backticks is the user's own text. Only what lies outside them is reworded.
-_PIECES = re.compile(
-    r"(?P<decimal>`--decimal \.` or `--decimal ,`)|`(?P<name>[^`]*)`|(?P<aside> \(--[a-z][^()`]*\))"
-    rf"|--test (?P<test>{'|'.join(METHODS)})(?![\w-])|(?<![\w-])--(?P<flag>[a-z][a-z0-9-]*)"
-)
-_READING_FLAGS = ("annotation-column", "id-column", "sample-column", "samples-in-rows", "worksheet")
+_CONTROLS = {"fdr": "The false discovery rate", "kappa": "Kappa", "percent": "The percentage"}
 
 
 def worded(text: str) -> str:
-    """With quotation marks for backticks, and the app's controls for the command line's flags."""
+    """With the app's controls for options, and quotation marks for the backticks around the user's own names."""
+    pieces = messages.worded(text, _as_control).split("`")
+    return "".join(f"“{piece}”" if place % 2 else piece for place, piece in enumerate(pieces))
 
-    def reword(piece: re.Match[str]) -> str:
-        if piece["name"] is not None:
-            return f"“{piece['name']}”"
-        if piece["test"]:
-            return f"the {METHODS[piece['test']].label}"
-        if piece["decimal"] or piece["flag"] in _READING_FLAGS:
-            return "the reading options"
-        if piece["flag"] == "exclude":
-            return "the samples to leave out"
-        return f"“{piece['flag'].replace('-', ' ')}”" if piece["flag"] else ""
 
-    return _PIECES.sub(reword, text)
+def _as_control(named: Option) -> str:
+    if named.aside:
+        return ""
+    if named.name.startswith("layout."):
+        return "the reading options"
+    if named.name == "test" and named.value:
+        return f"the {METHODS[named.value].label}"
+    return _CONTROLS.get(named.name) or messages.in_plain_words(named)
 
 
 def sentence(clause: str) -> str:
@@ -37,7 +31,7 @@ def sentence(clause: str) -> str:
 
 def explain(error: BaseException) -> str:
     if isinstance(error, InputError):
-        return worded(str(error))
+        return worded(error.message)
     if isinstance(error, MemoryError):
         return "There is not enough memory for this. Close other programs, or use a larger machine."
     return f"MixSieve hit a fault of its own ({type(error).__name__}: {error}). Your analysis is as it was."

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from mixsieve.analysis import Input, Record, read_record
 from mixsieve.data import Layout
 from mixsieve.errors import InputError
+from mixsieve.messages import options_in
 from mixsieve.progress import Progress
 from mixsieve.text import count, quoted
 from mixsieve_gui import reading
@@ -100,7 +101,7 @@ class Opener(QObject):
                 f.role == "cdf" or not f.path.is_file() for f in inputs
             ):
                 self._desk.show_error(error)
-            elif "--worksheet" in str(error):
+            elif "layout.worksheet" in options_in(error.message):
                 correct(error)
             else:
                 self._desk.banner.show_error(explain(error), ("Reading options…", partial(correct, error)))

@@ -64,7 +64,7 @@ class References(QObject):
             """The user may have gone on to other work, which is not changed unasked."""
             self._keep(built)
             offer = ("Use it", self.use) if self._session.is_open else None
-            self._desk.banner.show_news(worded(" ".join([f"Built `{output}`.", *passed_over])), offer)
+            self._desk.banner.show_news(" ".join(map(worded, [f"Built `{output}`.", *passed_over])), offer)
 
         self._desk.banner.hide()
         self.builder.queue("Building the reference", job, done, self._desk.show_error)

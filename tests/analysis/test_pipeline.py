@@ -138,7 +138,7 @@ def test_centred_genes_refuse_a_mean_filter_and_keep_the_mean_out_of_the_weights
     matrix, sheet = experiment
     levels = matrix.iloc[:, 5:].mean(axis=1) if centre == "controls" else matrix.agg(centre, axis=1)
     centred = matrix.sub(levels, axis=0).round(4)
-    with pytest.raises(InputError, match=r"centred.*--signal log-variance"):
+    with pytest.raises(InputError, match=r'centred.*signal="log-variance"'):
         compare(centred, sheet, rule="auto")
     weighted = compare(centred, sheet)
     assert weighted.signal.name == "log-variance"
@@ -158,7 +158,7 @@ def test_unnormalised_samples_are_pointed_out_and_can_be_normalised(experiment):
 def test_a_handful_of_genes_can_be_tested_but_not_filtered(experiment):
     matrix, sheet = experiment
     assert compare(matrix[-8:], sheet, rule="none").comparison.discoveries == 8
-    with pytest.raises(InputError, match=r"8 genes.*at least 20.*--rule none"):
+    with pytest.raises(InputError, match=r'8 genes.*at least 20.*rule="none"'):
         compare(matrix[-8:], sheet)
 
 
@@ -183,7 +183,7 @@ def test_a_filter_that_removes_everything_says_so(experiment):
         ({"group": dict.fromkeys(range(10), "")}, {}, r"none at all"),
         ({}, {"exclude": "KO_z"}, r"no sample `KO_z`"),
         ({}, {"remove": [9]}, r"no component 9"),
-        ({}, {"rule": "pvac"}, r"--cdf"),
+        ({}, {"rule": "pvac"}, r"cdf="),
     ],
 )
 def test_a_bad_design_is_explained(experiment, edit, options, message):

@@ -24,11 +24,11 @@ def test_explicit_options_win_and_auto_settles_the_rest(options, rule):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"rule": "top3", "percent": 30}, "--percent belongs to the rule `percent`"),
+        ({"rule": "top3", "percent": 30}, "percent= belongs to the rule `percent`"),
         ({"percent": 30, "threshold": 4}, "one or the other"),
-        ({"rule": "components"}, "Add --remove"),
+        ({"rule": "components"}, "Add remove="),
         ({"rule": "weights"}, "Compare two groups"),
-        ({"rule": "best"}, "--rule must be one of `auto`"),
+        ({"rule": "best"}, "rule= must be one of `auto`"),
         ({"percent": 100}, "below 100"),
         ({"fdr": 5}, "0.05 for 5%"),
         ({"threshold": float("nan")}, "must be a number"),

@@ -153,7 +153,7 @@ def test_the_matrix_and_the_sheet_are_found_among_the_worksheets(workbook):
 
 def test_between_two_matrices_the_user_chooses(workbook):
     path = workbook(Raw=CELLS, Scaled=[CELLS[0], ["g", 5, 6], ["h", 7, 8]])
-    with pytest.raises(InputError, match=r"`Raw`, `Scaled`. Choose one with --worksheet"):
+    with pytest.raises(InputError, match=r"`Raw`, `Scaled`. Choose one with layout.worksheet="):
         read_matrix(path)
     assert read_matrix(path, layout=Layout(worksheet="scaled")).values.tolist() == [[5, 6], [7, 8]]
     with pytest.raises(InputError, match="no worksheet `Third`"):

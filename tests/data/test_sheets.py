@@ -79,7 +79,7 @@ def test_samples_join_by_name(save, matrix):
         (("7",), "The matrix has `007`."),
         (("X007",), "The matrix has `007`."),
         (("extrafb",), "The matrix has `extra`."),
-        (("Length",), "--sample-column"),
+        (("Length",), "layout.sample_columns="),
         (("007", "007"), "names `007` more than once"),
     ],
 )

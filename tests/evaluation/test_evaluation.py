@@ -84,6 +84,6 @@ def test_truth_is_a_list_or_a_column(experiment, tmp_path, text, known):
 def test_two_possible_truth_columns_are_not_guessed_between(experiment, tmp_path):
     (tmp_path / "truth").write_text("gene,spiked,is_de\ng001,1,0\ng002,1,1\n")
     matrix = Matrix.from_frame(experiment[0])
-    with pytest.raises(InputError, match="--truth-column"):
+    with pytest.raises(InputError, match="truth_column="):
         read_truth(tmp_path / "truth", matrix)
     assert read_truth(tmp_path / "truth", matrix, column="is_de")[0].sum() == 1

@@ -6,7 +6,6 @@ from PySide6.QtGui import QColor
 from mixsieve.report import palette
 from mixsieve.report.plots import Axis, Bars, HeatMap, Line, Mark, Plot, Points, Text
 from mixsieve_gui import theme
-from mixsieve_gui.messages import worded
 from mixsieve_gui.plotting.picking import key_at
 from mixsieve_gui.plotting.view import PlotView
 
@@ -61,12 +60,6 @@ def test_a_layer_on_the_right_hand_axis_has_its_own_scale(view):
 
 def test_the_cards_are_the_background_that_the_plots_colours_were_chosen_for():
     assert (theme.LIGHT.surface, theme.DARK.surface) == (palette.LIGHT.background, palette.DARK.background)
-
-
-def test_messages_lose_their_flags_but_not_the_users_names():
-    assert worded("`a (--scale)` is odd (--scale log2). Use --test t.") == (
-        "“a (--scale)” is odd. Use the equal-variance t-test."
-    )
 
 
 def test_a_label_that_follows_bars_is_drawn(view):

@@ -101,11 +101,11 @@ def test_a_useless_reference_gives_the_moderated_t_and_says_so(compare, studies,
         ({"test": "gmixbayes", "reference": None}, "needs a reference"),
         ({"test": "reference", "reference": None}, "needs a reference"),
         ({"signal": "log-variance", "percent": 50}, "cannot follow a filter on variance"),
-        ({"test": "gmixbayes", "blocks": "pair"}, "cannot allow for blocks. Use --test reference"),
+        ({"test": "gmixbayes", "blocks": "pair"}, 'cannot allow for blocks. Use test="reference"'),
         ({"test": "pooled", "rule": "weights"}, "no p-values to weight"),
-        ({"kappa": 8}, "--kappa belongs to"),
-        ({"test": "gmixbayes", "kappa": 2}, "--kappa must be above 2"),
-        ({"test": "fold", "vote": True}, "--vote belongs to"),
+        ({"kappa": 8}, "kappa= belongs to"),
+        ({"test": "gmixbayes", "kappa": 2}, "kappa= must be above 2"),
+        ({"test": "fold", "vote": True}, "vote= belongs to"),
     ],
 )
 def test_refusals(compare, options, message):
@@ -138,7 +138,7 @@ def test_arrays_of_the_reference_are_recognised_under_other_names(compare, tiny,
     analysis = compare(disguise(matrix))
     assert analysis.shared_arrays == {"s01": ("b", "b07")}
     assert "also holds 1 array of this experiment: `s01`" in " ".join(analysis.notes)
-    assert "for --exclude, their names there are `b07`" in " ".join(analysis.notes)
+    assert "(exclude=); their names there are `b07`" in " ".join(analysis.notes)
 
 
 def test_only_accessions_are_recognised_by_name(compare, tiny, studies, build):

@@ -56,9 +56,9 @@ def test_only_the_seed_changes_the_result(large, reference):
     ("sampling", "methods", "message"),
     [
         ({"sizes": (4,)}, [], "too few to draw 4"),
-        ({"sizes": (1,)}, [], "--per-group must be"),
-        ({"top": 900}, [], "Lower --top"),
-        ({"repeats": 0}, [], "--repeats must be"),
+        ({"sizes": (1,)}, [], "per_group= must be"),
+        ({"top": 900}, [], "Lower top="),
+        ({"repeats": 0}, [], "repeats= must be"),
         ({}, ["gmixbayes"], "no reference for `gmixbayes`"),
         ({}, ["magic"], "no method `magic`"),
     ],

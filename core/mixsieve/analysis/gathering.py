@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mixsieve.analysis.study import Input
 from mixsieve.errors import InputError
+from mixsieve.messages import aside
 from mixsieve.text import count, quoted
 
 _ENDINGS = re.compile(r"(\.(tsv|csv|txt|tab|tabular|xlsx|xlsm|xls|gct|soft|cls|counts))?(\.(gz|bz2|xz))?$")
@@ -78,7 +79,9 @@ def gather_studies(
     if idle := sorted(sheet.label for sheet in sheets if sheet.path.resolve() not in used):
         notes.append(
             f"Passed over {count(len(idle), 'sample sheet')} named after no study: {quoted(idle)}. "
-            "Name a study's sheet `NAME.samples.tsv`, or pair them with --samples."
+            "Name a study's sheet `NAME.samples.tsv`, or say which study each belongs to"
+            + aside("samples")
+            + "."
         )
     return found, notes
 
@@ -148,11 +151,11 @@ def _sheet_for(
     if not found and sum(other.path.parent == folder for other in studies) == 1:
         found = [sheet for sheet in given if _study_of(sheet) == "" and sheet.path.parent == folder]
     if len(found) > 1:
-        raise _two_sheets(study, found, "Keep one, or choose with --samples.")
+        raise _two_sheets(study, found, "Keep one, or say which is meant" + aside("samples") + ".")
     return Input("samples", found[0].path, found[0].name) if found else None
 
 
 def _two_sheets(study: Input, sheets: Sequence[Input], cure: str) -> InputError:
     return InputError(
-        f"`{study.label}` has more than one sample sheet: {quoted(sheet.label for sheet in sheets)}. {cure}"
+        f"`{study.label}` has more than one sample sheet: {quoted(sheet.label for sheet in sheets)}. " + cure
     )

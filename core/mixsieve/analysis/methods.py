@@ -1,4 +1,4 @@
-"""The tests that `--test` names: how each is computed, and what may come before it."""
+"""The tests that the option `test` names: how each is computed, and what may come before it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

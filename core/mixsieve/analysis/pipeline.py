@@ -11,6 +11,7 @@ from mixsieve.analysis.study import Study
 from mixsieve.analysis.testing import Baseline, choose_test, compare_kept, run_baseline
 from mixsieve.differential import Comparison, Design, fit_effects
 from mixsieve.errors import InputError
+from mixsieve.messages import option
 from mixsieve.preparation import Expression
 from mixsieve.progress import Progress, silent
 
@@ -51,7 +52,7 @@ def analyse(
     if expression.centred and settings.method(test).variance:
         raise InputError(
             f"The genes of `{study.matrix.name}` have each been centred, so they cannot be put on the reference's "
-            f"scale, which the {settings.method(test).label} needs. Use --test reference."
+            f"scale, which the {settings.method(test).label} needs. Use " + option("test", "reference") + "."
         )
     old = unchanged(*_EXPRESSION, "adjust", "kappa", "vote")
     same_test = old if old and old.test == test else None

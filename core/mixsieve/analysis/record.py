@@ -14,6 +14,7 @@ from mixsieve.analysis.settings import Settings
 from mixsieve.analysis.study import Input, Role, Study, checksum, load_study
 from mixsieve.data import Layout, SampleSheet
 from mixsieve.errors import InputError
+from mixsieve.messages import in_plain_words, worded
 from mixsieve.progress import Progress, silent
 
 FORMAT_VERSION = 1
@@ -77,7 +78,7 @@ def record_text(analysis: Analysis, folder: Path, outputs: Sequence[str] = ()) -
             "test_reason": analysis.test_reason or None,
         },
         "reference": _reference_entry(analysis),
-        "notes": analysis.notes,
+        "notes": [worded(note, in_plain_words) for note in analysis.notes],
         "samples": expression.samples if expression else [],
         "genes": len(selection.kept),
         "kept": int(selection.kept.sum()),
@@ -113,7 +114,7 @@ def read_record(path: str | os.PathLike[str]) -> Record:
             f"`{path}` cannot be read: {error.strerror}. Check the name and the folder."
         ) from error
     except InputError as error:
-        raise InputError(f"`{path}` cannot be opened: {error}") from error
+        raise InputError(f"`{path}` cannot be opened: " + error.message) from error
     except _DAMAGE as error:
         raise InputError(
             f"`{path}` is not a saved MixSieve analysis, or it is damaged ({type(error).__name__}: {error}). "

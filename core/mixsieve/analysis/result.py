@@ -21,6 +21,7 @@ from mixsieve.data.names import numbered_apart
 from mixsieve.differential import Comparison, Design
 from mixsieve.errors import InputError
 from mixsieve.filtering import Selection, Signal
+from mixsieve.messages import aside
 from mixsieve.mixture import Mixture, MixtureFit
 from mixsieve.numeric import Floats
 from mixsieve.preparation import Expression
@@ -120,7 +121,7 @@ class Analysis:
             notes.append(
                 "A strong pattern other than the groups, such as a batch or RNA quality, runs through the samples. "
                 "To keep the false discovery rate, the weights were turned down, and fewer genes may be found. "
-                "Look at the PCA; if you know the cause, allow for it as a block (--block)."
+                "Look at the PCA; if you know the cause, allow for it as a block" + aside("blocks") + "."
             )
         if self.mixture and not self.mixture.converged:
             notes.append(
@@ -146,8 +147,9 @@ class Analysis:
             yield (
                 f"The reference `{name}` also holds {count(len(shared), 'array')} of this experiment: "
                 f"{quoted(shared)}, in {quoted(sorted({study for study, _ in shared.values()}))}. Their noise then "
-                "counts twice, so the result looks surer than it is. Build the reference without them; for --exclude, "
-                f"their names there are {quoted(sorted({there for _, there in shared.values()}), most=24)}."
+                "counts twice, so the result looks surer than it is. Build the reference without them"
+                + aside("exclude")
+                + f"; their names there are {quoted(sorted({there for _, there in shared.values()}), most=24)}."
             )
         if lacking := int((self.comparison.status == "not_in_reference").sum()):
             yield (

@@ -11,6 +11,7 @@ from mixsieve.data.names import find_name
 from mixsieve.data.sheet import sheet_cells
 from mixsieve.differential import Design
 from mixsieve.errors import InputError
+from mixsieve.messages import aside
 from mixsieve.preparation import Expression, prepare
 from mixsieve.text import count, quoted
 
@@ -67,8 +68,9 @@ def prepare_samples(
 def _sheet(study: Study) -> SampleSheet:
     if study.sheet is None:
         raise InputError(
-            f"`{study.matrix.name}` does not say which group each sample is in. Give a sample sheet (--samples), "
-            "with the columns `sample` and `group`."
+            f"`{study.matrix.name}` does not say which group each sample is in. Give a sample sheet"
+            + aside("samples")
+            + ", with the columns `sample` and `group`."
         )
     return study.sheet
 
@@ -92,7 +94,7 @@ def _block(sheet: SampleSheet, name: str, rows: list[int]) -> tuple[str, ...]:
     if blank := [sheet.samples[row] for row in rows if not cells[row]]:
         raise InputError(
             f"`{sheet.name}` gives no `{name}` for {count(len(blank), 'sample')}: {quoted(blank)}. "
-            "Fill that in, or leave those samples out (--exclude)."
+            "Fill that in, or leave those samples out" + aside("exclude") + "."
         )
     labels = tuple(cells[row] for row in rows)
     _check_spelling(sheet, name, set(labels), set(labels))

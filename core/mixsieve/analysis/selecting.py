@@ -7,6 +7,7 @@ from mixsieve.analysis.settings import Settings
 from mixsieve.analysis.study import Study, read_arrays
 from mixsieve.errors import InputError
 from mixsieve.filtering import Selection, Signal
+from mixsieve.messages import aside, option
 from mixsieve.mixture import MIN_VALUES, MixtureFit, fit_mixture
 from mixsieve.preparation import Expression
 from mixsieve.progress import Progress
@@ -18,7 +19,7 @@ def choose_signal(study: Study, expression: Expression | None, settings: Setting
         if settings.normalize != "none":
             raise InputError(
                 f"`{study.matrix.name}` has one value a gene, which is fitted as it stands, so there is nothing "
-                "to normalise. Leave out --normalize, or give the whole matrix."
+                "to normalise. Leave out " + option("normalize") + ", or give the whole matrix."
             )
         return filtering.ready_made_signal(study.matrix.values[:, 0])
     name = "log-variance" if expression.centred and settings.signal == "mean" else settings.signal
@@ -45,8 +46,9 @@ def select(
     if signal.name not in (settings.signal, "ready-made") and rule not in ("none", "weights"):
         raise InputError(
             f"The genes of `{study.matrix.name}` have each been centred, so their means say nothing of how "
-            "strongly they are expressed. Filter on the variance instead (--signal log-variance), "
-            "or use the matrix from before the centring."
+            "strongly they are expressed. Filter on the variance instead"
+            + aside("signal", "log-variance")
+            + ", or use the matrix from before the centring."
         )
     if rule == "none":
         return filtering.keep_all(signal)
@@ -61,7 +63,7 @@ def select(
         raise InputError(
             f"`{study.matrix.name}` has {count(int(signal.usable.sum()), 'gene')} with a usable {signal.label}, and "
             f"a mixture needs at least {MIN_VALUES} that differ. Use the whole matrix, not a selection of genes; "
-            "or go without a filter (--rule none)."
+            "or go without a filter" + aside("rule", "none") + "."
         )
     if rule == "weights":
         assert expression is not None
@@ -80,7 +82,7 @@ def _by_probes(
     if not study.files("cdf"):
         raise InputError(
             f"The rule `{rule}` looks at single probes, which `{study.matrix.name}` does not have. "
-            "Give the CEL files and their CDF (--cdf), or choose another rule."
+            "Give the CEL files and their CDF" + aside("cdf") + ", or choose another rule."
         )
     cels = [
         file

@@ -13,6 +13,7 @@ from mixsieve.data import Layout, Scale
 from mixsieve.differential.published import KAPPA
 from mixsieve.errors import InputError
 from mixsieve.filtering import SignalName
+from mixsieve.messages import aside, option
 from mixsieve.mixture import MAX_COMPONENTS
 from mixsieve.text import quoted
 
@@ -113,17 +114,18 @@ class Settings:
             ("min_log2_fold_change", self.min_log2_fold_change >= 0, "0 or more"),
         ):
             if not fits:
-                raise InputError(f"{flag(name)} must be {allowed}, not {getattr(self, name)}.")
+                raise InputError(option(name) + f" must be {allowed}, not {getattr(self, name)}.")
 
     def _check_rule(self) -> None:
         rule, given = self.chosen_rule, self._rules_with_values()
         if stray := [other for other in given if other != rule]:
             raise InputError(
-                f"{flag(_RULE_VALUES[stray[0]])} belongs to the rule `{stray[0]}`, but the rule is `{rule}`. "
+                option(_RULE_VALUES[stray[0]])
+                + f" belongs to the rule `{stray[0]}`, but the rule is `{rule}`. "
                 "Give one or the other."
             )
         if rule in _RULE_VALUES and not given:
-            raise InputError(f"The rule `{rule}` needs its value. Add {flag(_RULE_VALUES[rule])}.")
+            raise InputError(f"The rule `{rule}` needs its value. Add " + option(_RULE_VALUES[rule]) + ".")
         if rule == "weights" and not self.contrasts:
             raise InputError(
                 "Weights are learned from a comparison, so they cannot filter by themselves. "
@@ -139,15 +141,19 @@ class Settings:
         ):
             if given and self.test not in takers:
                 raise InputError(
-                    f"{flag(name)} belongs to the tests {quoted(takers, len(takers))}, but the test is "
-                    f"`{self.test}`. Name one of those with --test, or leave out {flag(name)}."
+                    option(name) + f" belongs to the tests {quoted(takers, len(takers))}, but the test is "
+                    f"`{self.test}`. Choose one of those"
+                    + aside("test")
+                    + ", or leave out "
+                    + option(name)
+                    + "."
                 )
         if self.test == "auto":
             return
         method = self.method(self.test)
         if self.blocks and not method.takes_blocks:
-            others = "--test reference" if method.needs_reference else "--test t or --test moderated"
-            raise InputError(f"The {method.label} cannot allow for blocks. Use {others}.")
+            others = option("test", "reference" if method.needs_reference else "moderated")
+            raise InputError(f"The {method.label} cannot allow for blocks. Use " + others + ".")
         if method.ranks_only and self.chosen_rule == "weights":
             raise InputError(f"The {method.label} gives no p-values to weight. Choose another rule or test.")
         self.check_pairing(self.test)
@@ -159,13 +165,8 @@ class Settings:
             raise InputError(
                 f"The {METHODS[test].label} cannot follow a filter on variance: it shrinks each gene's variance "
                 "toward a prior, so picking genes by their variance makes its p-values too small. "
-                "Filter on the mean (--signal mean), or use the ordinary t-test (--test t)."
+                "Filter on the mean" + aside("signal", "mean") + ", or use " + option("test", "t") + "."
             )
-
-
-def flag(name: str) -> str:
-    """An option as the command line spells it. One that holds several values is repeated there."""
-    return "--" + name.replace("_", "-").removesuffix("s" if name in ("contrasts", "blocks") else "")
 
 
 @cache
@@ -188,7 +189,7 @@ def _conform(value: Any, kind: Any, name: str) -> Any:
     if origin is Literal:
         if isinstance(value, str) and value in parts:
             return value
-        raise InputError(f"{flag(name)} must be one of {quoted(parts, len(parts))}, not `{value}`.")
+        raise InputError(option(name) + f" must be one of {quoted(parts, len(parts))}, not `{value}`.")
     if origin is tuple:
         items = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
         if parts[1] is Ellipsis or len(items) == len(parts):
@@ -205,4 +206,6 @@ def _conform(value: Any, kind: Any, name: str) -> Any:
         bool: "true or false",
         Layout: "a Layout",
     }
-    raise InputError(f"{flag(name)} must be {wanted.get(kind, 'a case and a control group')}, not `{value}`.")
+    raise InputError(
+        option(name) + f" must be {wanted.get(kind, 'a case and a control group')}, not `{value}`."
+    )

@@ -13,6 +13,7 @@ from mixsieve.differential.hidden import find_hidden_pattern
 from mixsieve.differential.moderated import moderated_scores, trend_prior
 from mixsieve.errors import InputError
 from mixsieve.filtering import Selection
+from mixsieve.messages import aside
 from mixsieve.numeric import Flags, Floats, Integers
 
 # With fewer residual degrees of freedom, ties and floors in real data make the ordinary t-test too liberal.
@@ -34,8 +35,9 @@ def choose_test(settings: Settings, design: Design, *, reference: bool = False) 
     if settings.test != "auto":
         if METHODS[settings.test].needs_reference and not reference:
             raise InputError(
-                f"The {METHODS[settings.test].label} needs a reference. Give one (--reference FILE; "
-                "`mixsieve reference build` makes it), or choose another test."
+                f"The {METHODS[settings.test].label} needs a reference. Build one from earlier studies and give it"
+                + aside("reference")
+                + ", or choose another test."
             )
         return settings.test, "as set"
     if reference:

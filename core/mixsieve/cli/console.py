@@ -7,7 +7,9 @@ from typing import Any
 
 import click
 
+from mixsieve.cli.flags import as_flag
 from mixsieve.errors import InputError
+from mixsieve.messages import worded
 from mixsieve.progress import Progress, silent
 
 
@@ -22,7 +24,7 @@ class PlainErrors(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            raise Refusal(str(error)) from error
+            raise Refusal(worded(error.message, as_flag)) from error
         except MemoryError as error:
             raise Refusal(
                 "There is not enough memory for this input. Free some, or use a larger machine."
@@ -47,7 +49,7 @@ def show(lines: Iterable[tuple[str, str]]) -> None:
     """Print (topic, sentence) pairs in two columns."""
     for topic, sentence in lines:
         colour = "yellow" if topic == "Note" else None
-        line = f"{click.style(f'{topic:<9}', bold=True, fg=colour)} {sentence}"
+        line = f"{click.style(f'{topic:<9}', bold=True, fg=colour)} {worded(sentence, as_flag)}"
         # A console that lacks a character of a sample's name must not fail a finished run.
         encoding = sys.stdout.encoding or "utf-8"
         click.echo(line.encode(encoding, "replace").decode(encoding))

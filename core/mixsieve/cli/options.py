@@ -9,8 +9,8 @@ from typing import Any, TypeVar, get_args
 import click
 
 from mixsieve.analysis import Input, Settings
-from mixsieve.analysis.settings import flag
 from mixsieve.analysis.study import Role
+from mixsieve.cli.flags import flag
 from mixsieve.data import Layout
 from mixsieve.errors import InputError
 from mixsieve.text import count

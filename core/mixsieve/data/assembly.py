@@ -17,6 +17,7 @@ from mixsieve.data.sheet import SampleSheet, sheet_cells
 from mixsieve.data.table import Table
 from mixsieve.data.vocabulary import is_counter_summary, is_sample_label, is_total, names_ids
 from mixsieve.errors import InputError
+from mixsieve.messages import option
 from mixsieve.numeric import Floats, Integers
 from mixsieve.text import count, quoted
 
@@ -103,11 +104,17 @@ def _check(table: Table, roles: Roles, rows: int, layout: Layout) -> None:
         )
         raise InputError(
             f"`{name}` has no column of expression values.{found} A matrix has a row for each gene and a "
-            "column of numbers for each sample. If one of these is a sample, use --sample-column."
+            "column of numbers for each sample. If one of these is a sample, use "
+            + option("layout.sample_columns")
+            + "."
         )
     if layout.samples_in_rows:
         if roles.ids is None:
-            raise InputError(f"`{name}` has no column of sample names. Add one, or name it with --id-column.")
+            raise InputError(
+                f"`{name}` has no column of sample names. Add one, or name it with "
+                + option("layout.id_column")
+                + "."
+            )
         return
     if unnamed := [place for place in roles.values if not table.header[place]]:
         raise InputError(
@@ -131,7 +138,7 @@ def _check_distinct(name: str, samples: list[str]) -> None:
     if twice := repeated(samples):
         raise InputError(
             f"`{name}` has more than one sample named {quoted(twice)}. Give each sample its own name. "
-            "If these are genes, use --samples-in-rows."
+            "If these are genes, use " + option("layout.samples_in_rows") + "."
         )
 
 
@@ -159,7 +166,11 @@ def _reading_notes(
         and not names_ids(header := table.header[roles.ids])
         and not layout.id_column
     ):
-        yield f"Took the numbers in `{header}` as IDs. If that column is a sample, use --sample-column."
+        yield (
+            f"Took the numbers in `{header}` as IDs. If that column is a sample, use "
+            + option("layout.sample_columns")
+            + "."
+        )
     numeric = [columns[place].header for place in roles.annotations if columns[place].numeric]
     if table.samples is None and (guessed := [h for h in numeric if h not in layout.annotation_columns]):
         yield f"Took the numbers in {quoted(guessed, 10)} as annotation, not as expression values."

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from mixsieve.data.layout import Decimal
 from mixsieve.errors import InputError
+from mixsieve.messages import option
 
 _MISSING = (
     "",
@@ -114,5 +115,5 @@ def detect_notation(name: str, cells: Iterable[str], *, semicolons: bool) -> Not
         return Notation(mark)
     raise InputError(
         f"`{name}` has values such as `{doubtful[0]}`, where `{mark}` could be the decimal mark or could "
-        "group thousands. Name the decimal mark with `--decimal .` or `--decimal ,`."
+        "group thousands. Name the decimal mark with " + option("layout.decimal") + "."
     )

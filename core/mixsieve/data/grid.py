@@ -10,6 +10,7 @@ import numpy as np
 from mixsieve.data.cells import MISSING, Notation, is_number, resembles_number
 from mixsieve.data.layout import Decimal
 from mixsieve.errors import InputError
+from mixsieve.messages import option
 from mixsieve.numeric import Floats
 from mixsieve.text import count
 
@@ -91,12 +92,12 @@ def cut_short(name: str, end_marker: str) -> InputError:
 def not_a_number(place: str, column: str, cell: str) -> InputError:
     shown = cell if len(cell) <= 60 else f"{cell[:60]}…"
     if is_number(cell):
-        cure = "Write all values with the same decimal mark, and name it with `--decimal .` or `--decimal ,`."
+        cure = "Write all values with the same decimal mark, and name it with " + option("layout.decimal")
     else:
-        cure = (
-            "Correct it, or write NA if it is missing. If the column is no sample, use --annotation-column."
+        cure = "Correct it, or write NA if it is missing. If the column is no sample, use " + option(
+            "layout.annotation_columns"
         )
-    return InputError(f"{place}, column `{column}`: `{shown}` is not a number. {cure}")
+    return InputError(f"{place}, column `{column}`: `{shown}` is not a number. " + cure + ".")
 
 
 def _is_aside(row: Row, request: Request) -> bool:

@@ -13,6 +13,7 @@ from mixsieve.data.plain import sample_name
 from mixsieve.data.scale import detect_scale
 from mixsieve.data.sheet import SampleSheet
 from mixsieve.errors import InputError
+from mixsieve.messages import option
 from mixsieve.numeric import Integers, Texts
 from mixsieve.text import count, quoted
 
@@ -84,7 +85,8 @@ def _sample_names(parts: Sequence[Matrix], folders: Sequence[str]) -> tuple[str,
     raise InputError(
         f"More than one file has a sample named {quoted(twice)}: see {files}. Give each file once, and each "
         "sample its own name. If each file is one sample, choose its column with "
-        "--sample-column."
+        + option("layout.sample_columns")
+        + "."
     )
 
 

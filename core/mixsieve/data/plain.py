@@ -11,6 +11,7 @@ from mixsieve.data.layout import Layout
 from mixsieve.data.table import Table, first_rows, table_in
 from mixsieve.data.vocabulary import describes_gene, names_ids, names_samples, stem
 from mixsieve.errors import InputError
+from mixsieve.messages import option
 from mixsieve.text import count
 
 _ENDINGS = re.compile(
@@ -151,7 +152,9 @@ def _names_without_header(name: str, rows: list[Row], numeric: list[int]) -> lis
     if width > 2 and numeric != [width - 1]:
         raise InputError(
             f"`{name}` has no header: line {rows[0].line:,} already holds values. Add a first line that "
-            "names the samples. If that line is the header, name its first cell with --id-column."
+            "names the samples. If that line is the header, name its first cell with "
+            + option("layout.id_column")
+            + "."
         )
     return [*["id", *(f"column {place}" for place in range(2, width))][: width - 1], sample_name(name)]
 

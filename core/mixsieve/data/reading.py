@@ -22,6 +22,7 @@ from mixsieve.data.source import Source
 from mixsieve.data.table import Table
 from mixsieve.data.vocabulary import names_samples
 from mixsieve.errors import InputError
+from mixsieve.messages import option
 from mixsieve.progress import Progress, silent
 from mixsieve.text import count, quoted
 
@@ -143,7 +144,9 @@ def _read_file(source: Source, layout: Layout, progress: Progress) -> Matrix:
     if len(likely) > 1 and max(sizes):
         raise InputError(
             f"`{source.name}` has more than one worksheet that could be the matrix: "
-            f"{quoted((title for title, _ in likely), 10)}. Choose one with --worksheet."
+            f"{quoted((title for title, _ in likely), 10)}. Choose one with "
+            + option("layout.worksheet")
+            + "."
         )
     title, grid = likely[0]
     matrix = _read_grid(grid, layout)
@@ -163,7 +166,7 @@ def _read_grid(grid: Grid, layout: Layout) -> Matrix:
         matrix = assemble(table, replace(layout, samples_in_rows=True))
         note = (
             "The table is far wider than it is long, so its rows were read as samples and its columns as "
-            "genes. If the rows are genes, name their column with --id-column."
+            "genes. If the rows are genes, name their column with " + option("layout.id_column") + "."
         )
         return replace(matrix, notes=(note, *matrix.notes))
     return assemble(table, layout)

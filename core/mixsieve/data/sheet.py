@@ -11,6 +11,7 @@ import numpy as np
 from mixsieve.data.matrix import Matrix
 from mixsieve.data.names import find_name, near_misses, repeated
 from mixsieve.errors import InputError
+from mixsieve.messages import option
 from mixsieve.numeric import Integers
 from mixsieve.text import count, quoted
 
@@ -73,7 +74,9 @@ class SampleSheet:
         problem = f"`{self.name}` names {how_many} that `{matrix.name}` lacks: {quoted(lacking)}."
         if demoted := [sample for sample in lacking if sample in matrix.annotations]:
             return (
-                f"{problem} {quoted(demoted)} was read as annotation. If it is a sample, use --sample-column."
+                f"{problem} {quoted(demoted)} was read as annotation. If it is a sample, use "
+                + option("layout.sample_columns")
+                + "."
             )
         named = set(self.samples)
         unclaimed = [sample for sample in matrix.samples if sample not in named]

@@ -6,6 +6,7 @@ from typing import Any
 
 from mixsieve.analysis import Analysis, Settings, Study, analyse
 from mixsieve.errors import InputError
+from mixsieve.messages import option
 from mixsieve.progress import Progress, silent
 from mixsieve.text import quoted
 
@@ -44,5 +45,5 @@ def run_contenders(
 
 def single_contrast(settings: Settings) -> Settings:
     if len(settings.contrasts) != 1:
-        raise InputError("An evaluation takes one contrast. Give --contrast once.")
+        raise InputError("An evaluation takes one contrast. Give " + option("contrasts") + " once.")
     return settings

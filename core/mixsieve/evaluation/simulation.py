@@ -11,6 +11,7 @@ from mixsieve.data import Matrix, SampleSheet
 from mixsieve.data.limits import check_size
 from mixsieve.data.matrix import texts
 from mixsieve.errors import InputError
+from mixsieve.messages import option
 from mixsieve.mixture import MIN_VALUES
 from mixsieve.numeric import Flags, Floats
 from mixsieve.text import count
@@ -38,17 +39,21 @@ class Scenario:
     def __post_init__(self) -> None:
         if not 0 <= self.changed < 1:
             raise InputError(
-                f"--changed must be a share from 0 to below 1, such as 0.15, not {self.changed}."
+                option("changed") + f" must be a share from 0 to below 1, such as 0.15, not {self.changed}."
             )
         if not 0 < self.effect <= 20:
-            raise InputError(f"--effect must be a log2 change above 0 and up to 20, not {self.effect}.")
+            raise InputError(
+                option("effect") + f" must be a log2 change above 0 and up to 20, not {self.effect}."
+            )
         if self.per_group < 2 or self.genes < MIN_VALUES:
             raise InputError(f"A simulation needs at least 2 samples a group and {MIN_VALUES} genes.")
         check_size("the simulation", self.genes, 2 * self.per_group)
         if self.null_arrays is not None and (have := self.null_arrays.shape[1]) < 2 * self.per_group:
             raise InputError(
                 f"Two groups of {self.per_group} need {2 * self.per_group} null arrays, but the matrix has "
-                f"{count(have, 'array')} to draw from. Lower --per-group, or give more arrays."
+                f"{count(have, 'array')} to draw from. Lower "
+                + option("per_group")
+                + ", or give more arrays."
             )
 
     def draw(self, random: np.random.Generator) -> tuple[Study, Flags]:

@@ -14,6 +14,7 @@ from mixsieve.differential import Design, Scores, fit_effects, student
 from mixsieve.errors import InputError
 from mixsieve.evaluation.contenders import single_contrast
 from mixsieve.evaluation.trials import MOST_RUNS
+from mixsieve.messages import aside, option
 from mixsieve.numeric import Floats, Integers
 from mixsieve.parallel import with_progress
 from mixsieve.progress import Progress, silent
@@ -38,13 +39,13 @@ class Sampling:
 
     def __post_init__(self) -> None:
         for name, fits, allowed in (
-            ("per-group", all(size >= 2 for size in self.sizes), "2 or more"),
+            ("per_group", all(size >= 2 for size in self.sizes), "2 or more"),
             ("top", self.top >= 1, "1 or more"),
             ("repeats", 1 <= self.repeats <= MOST_RUNS, f"from 1 to {MOST_RUNS:,}"),
             ("seed", self.seed >= 0, "0 or more"),
         ):
             if not fits:
-                raise InputError(f"--{name} must be {allowed}.")
+                raise InputError(option(name) + f" must be {allowed}.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +108,7 @@ def subsample(
     if sampling.top >= whole.testable.sum():
         raise InputError(
             f"`{study.matrix.name}` has {count(int(whole.testable.sum()), 'gene')} to test, so every statistic "
-            f"would find the top {sampling.top:,}. Lower --top."
+            f"would find the top {sampling.top:,}. Lower " + option("top") + "."
         )
     gold = _top(Scores(whole.statistic, None, np.abs(whole.statistic)), study.id_order, sampling.top)
     members = [np.flatnonzero(np.array(design.groups, dtype=object) == group) for group in contrast]
@@ -138,7 +139,7 @@ def _names(methods: Sequence[str], study: Study) -> list[str]:
         )
     possible = [name for name, method in STATISTICS.items() if study.match or not method.needs_reference]
     if lacking := [name for name in methods if name not in possible]:
-        raise InputError(f"There is no reference for {quoted(lacking)}. Give one with --reference.")
+        raise InputError(f"There is no reference for {quoted(lacking)}. Give one" + aside("reference") + ".")
     return list(dict.fromkeys(methods or possible))
 
 
@@ -150,7 +151,7 @@ def _sizes(sampling: Sampling, design: Design) -> tuple[int, ...]:
     if sizes[-1] >= smallest:
         raise InputError(
             f"The group `{group}` has {count(smallest, 'sample')}, too few to draw {sizes[-1]} in different ways. "
-            "Repeated sampling needs a study that is much larger than its draws (--per-group)."
+            "Repeated sampling needs a study that is much larger than its draws" + aside("per_group") + "."
         )
     return sizes
 

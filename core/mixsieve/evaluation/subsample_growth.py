@@ -12,6 +12,7 @@ from mixsieve.analysis.compendium import build_from
 from mixsieve.analysis.result import Table
 from mixsieve.errors import InputError
 from mixsieve.evaluation.subsample import Sampling, Subsamples, subsample
+from mixsieve.messages import option
 from mixsieve.progress import Progress, silent
 from mixsieve.reference import match
 from mixsieve.reference.building import FEWEST_ARRAYS
@@ -33,7 +34,8 @@ def reference_sizes(compendium: Sequence[Study], arrays: Sequence[int] = ()) -> 
     total = sum(len(study.matrix.samples) for study in compendium)
     if any(not FEWEST_ARRAYS <= size <= total for size in arrays):
         raise InputError(
-            f"--reference-size must be from {FEWEST_ARRAYS} to {total:,}, the arrays that there are."
+            option("reference_size")
+            + f" must be from {FEWEST_ARRAYS} to {total:,}, the arrays that there are."
         )
     return sorted(
         set(arrays or (min(total, max(2 * FEWEST_ARRAYS, total // part)) for part in (10, 4, 2, 1)))
@@ -53,7 +55,7 @@ def by_reference_size(
 ) -> dict[int, Subsamples]:
     """For each size, build references from random arrays, and share the same repeats out among them."""
     if builds < 1:
-        raise InputError(f"--builds must be 1 or more, not {builds}.")
+        raise InputError(option("builds") + f" must be 1 or more, not {builds}.")
     compendium = sorted(compendium, key=lambda other: other.matrix.name)
     pool = [(place, name) for place, other in enumerate(compendium) for name in sorted(other.matrix.samples)]
     sizes, results = reference_sizes(compendium, arrays), {}

@@ -14,6 +14,7 @@ from mixsieve.errors import InputError
 from mixsieve.evaluation.contenders import single_contrast
 from mixsieve.evaluation.scoring import score
 from mixsieve.filtering import SignalName
+from mixsieve.messages import option
 from mixsieve.numeric import Flags
 from mixsieve.progress import Progress, silent
 
@@ -75,5 +76,7 @@ def _valid_signals(analysis: Analysis) -> list[SignalName]:
     if not method.borrows:
         signals += ["linear-variance", "log-variance"]
     if method.ranks_only or not signals:
-        raise InputError(f"No cut can be swept with the {method.label} on these data. Use --test t.")
+        raise InputError(
+            f"No cut can be swept with the {method.label} on these data. Use " + option("test", "t") + "."
+        )
     return signals

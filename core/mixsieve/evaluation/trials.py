@@ -12,6 +12,7 @@ from mixsieve.errors import InputError
 from mixsieve.evaluation.contenders import run_contenders
 from mixsieve.evaluation.scoring import FDR_GRID, Score, score
 from mixsieve.evaluation.simulation import CONTRAST, Scenario
+from mixsieve.messages import option
 from mixsieve.numeric import Flags, Floats
 from mixsieve.parallel import with_progress
 from mixsieve.progress import Progress, silent
@@ -94,7 +95,10 @@ def simulate(
     """Score the contenders on `runs` experiments. Run i depends on the seed and on i alone."""
     if not 1 <= runs <= MOST_RUNS or seed < 0:
         raise InputError(
-            f"--runs must be from 1 to {MOST_RUNS:,} and --seed 0 or more, not {runs} and {seed}."
+            option("runs")
+            + f" must be from 1 to {MOST_RUNS:,} and "
+            + option("seed")
+            + f" 0 or more, not {runs} and {seed}."
         )
     settings = replace(
         _DEFAULTS, contrasts=(CONTRAST,), scale="log2", fdr=settings.fdr, adjust=settings.adjust

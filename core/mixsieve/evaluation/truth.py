@@ -8,6 +8,7 @@ from mixsieve.data import Matrix
 from mixsieve.data.gene_table import GeneTable, read_gene_table
 from mixsieve.data.names import find_name
 from mixsieve.errors import InputError
+from mixsieve.messages import option
 from mixsieve.numeric import Flags
 from mixsieve.text import quoted
 
@@ -48,6 +49,8 @@ def _truth_column(table: GeneTable, asked: str | None) -> str | None:
     ]
     if len(fitting) > 1:
         raise InputError(
-            f"{quoted(fitting)} of `{table.name}` could each be the truth. Choose with --truth-column."
+            f"{quoted(fitting)} of `{table.name}` could each be the truth. Choose with "
+            + option("truth_column")
+            + "."
         )
     return fitting[0] if fitting else None

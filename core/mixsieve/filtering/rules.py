@@ -10,6 +10,7 @@ import numpy as np
 from mixsieve.errors import InputError
 from mixsieve.filtering.auto import automatic_cut
 from mixsieve.filtering.signals import Signal
+from mixsieve.messages import aside
 from mixsieve.mixture import Mixture, MixtureFit
 from mixsieve.numeric import Flags, Texts
 from mixsieve.text import count
@@ -137,7 +138,7 @@ def by_components(
     if beyond := removed - set(range(mixture.k)):
         raise InputError(
             f"There is no component {max(beyond) + 1} to remove: the mixture has {count(mixture.k, 'component')}. "
-            f"Choose from 1 to {mixture.k}, or set their number (--k)."
+            f"Choose from 1 to {mixture.k}, or set their number" + aside("k") + "."
         )
     if not removed or removed != set(range(len(removed))):
         gone = np.isin(mixture.assign(np.nan_to_num(signal.values)), list(removed))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mixsieve.messages import aside
 from mixsieve.numeric import Floats, row_blocks, row_moments
 
 # Normalised arrays agree to about 0.1; a 1.5-fold gap in overall level shifts every gene's fold change.
@@ -38,5 +39,7 @@ def uneven_levels(values: Floats, samples: Sequence[str]) -> str | None:
     return (
         f"The samples may not be normalised: `{samples[high]}` is on average "
         f"{levels[high] - levels[low]:.1f} log2 units above `{samples[low]}`, which shifts every gene's fold "
-        "change. Unless that is expected, turn on quantile normalisation (--normalize quantile)."
+        "change. Unless that is expected, turn on quantile normalisation"
+        + aside("normalize", "quantile")
+        + "."
     )

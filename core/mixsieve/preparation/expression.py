@@ -9,6 +9,7 @@ import numpy as np
 
 from mixsieve.data import Matrix, Scale, detect_scale
 from mixsieve.errors import InputError
+from mixsieve.messages import aside
 from mixsieve.numeric import Flags, Floats, Integers, row_moments
 from mixsieve.preparation.checks import is_centred, uneven_levels
 from mixsieve.preparation.counts import log_cpm
@@ -73,7 +74,9 @@ def prepare(
         blank := [name for name, top in zip(chosen, np.fmax.reduce(raw), strict=True) if np.isnan(top)]
     ):
         raise InputError(
-            f"`{matrix.name}` has no values at all in {quoted(blank)}. Leave them out (--exclude)."
+            f"`{matrix.name}` has no values at all in {quoted(blank)}. Leave them out"
+            + aside("exclude")
+            + "."
         )
     values, treatment = _to_log2(raw, scale, matrix, chosen)
     few_reads = np.nansum(raw, axis=1) < FEW_READS if scale == "counts" else np.zeros(len(raw), bool)
@@ -105,7 +108,7 @@ def _to_log2(raw: Floats, scale: Scale, matrix: Matrix, samples: Sequence[str]) 
         row, column = np.argwhere(wrong)[0]
         raise InputError(
             f"`{matrix.name}` has {problem}: `{matrix.ids[row]}` is {raw[row, column]:g} in `{samples[column]}`. "
-            f"If that stands for a missing value, write NA. Otherwise {cure} (--scale)."
+            f"If that stands for a missing value, write NA. Otherwise {cure}" + aside("scale") + "."
         )
 
     if scale == "log2":
@@ -121,7 +124,9 @@ def _to_log2(raw: Floats, scale: Scale, matrix: Matrix, samples: Sequence[str]) 
             refuse(raw < 0, "negative counts", "set the scale to log2 or linear")
         if empty := [sample for sample, most in zip(samples, highest, strict=True) if not most > 0]:
             raise InputError(
-                f"`{matrix.name}` has no reads at all in {quoted(empty)}. Leave them out (--exclude)."
+                f"`{matrix.name}` has no reads at all in {quoted(empty)}. Leave them out"
+                + aside("exclude")
+                + "."
             )
         return log_cpm(raw), (
             "Counts were normalised by the trimmed mean of M-values (TMM) and converted to log2 counts per "

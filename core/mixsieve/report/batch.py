@@ -53,7 +53,7 @@ def apply_to_folder(
             analysis = analyse(study, replace(model.settings, exclude=exclude), progress=share)
             save(analysis, target, report=report, progress=share)
         except InputError as error:
-            yield Outcome(path, None, str(error))
+            yield Outcome(path, None, error.message)
         except MemoryError:
             yield Outcome(path, None, "There is not enough memory for this file.")
         else:

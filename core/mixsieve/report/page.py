@@ -13,6 +13,7 @@ from markupsafe import Markup, escape
 
 from mixsieve._version import __version__
 from mixsieve.analysis import Analysis, summarise
+from mixsieve.messages import in_plain_words, worded
 from mixsieve.preparation.overview import principal_components, sample_densities
 from mixsieve.progress import Progress, silent
 from mixsieve.report import tables
@@ -121,4 +122,4 @@ def _suffix(contrast: int) -> str:
 
 def _with_names(text: str) -> Markup:
     """A message, with the names that it has in backticks set as code."""
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(worded(text, in_plain_words)))))

@@ -13,6 +13,7 @@ from xlsxwriter.exceptions import FileCreateError
 from mixsieve.analysis import Analysis, summarise
 from mixsieve.analysis.result import Table
 from mixsieve.errors import InputError
+from mixsieve.messages import in_plain_words, worded
 from mixsieve.progress import Progress, silent
 from mixsieve.report.citations import HOW_TO_CITE
 from mixsieve.report.methods import methods_text, references
@@ -77,7 +78,7 @@ def _write_summary(book: Workbook, analysis: Analysis) -> None:
     sheet.set_column(1, 1, 130)
     lines = [
         *summarise(analysis),
-        *(("Note", note) for note in analysis.notes),
+        *(("Note", worded(note, in_plain_words)) for note in analysis.notes),
         ("Methods", methods_text(analysis)),
         *(("Reference", reference) for reference in references(analysis)),
         ("How to cite", HOW_TO_CITE),
