@@ -12,8 +12,8 @@ from validation.reference_paper import paper_figures
 from validation.studies import open_study
 
 from mixsieve.analysis import Analysis, Study, analyse
-from mixsieve.differential import q_values
 from mixsieve.evaluation.subsample_growth import with_built_reference
+from mixsieve.fdr import q_values
 from mixsieve.preparation import prepare
 
 # Each test study's matrix, sheet and contrast.

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mixsieve.analysis import Analysis, Input, Settings, Study, analyse, load_study, read_record
-from mixsieve.analysis.compendium import BUILD_DEFAULTS, build_from
-from mixsieve.analysis.gathering import gather_studies
+from mixsieve.compendium.gathering import gather_studies
+from mixsieve.compendium.studies import BUILD_DEFAULTS, build_from
 from mixsieve.data import Matrix, SampleSheet, example_paths, read_matrix, read_samples
 from mixsieve.errors import InputError
 from mixsieve.messages import aside

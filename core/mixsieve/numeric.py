@@ -1,6 +1,7 @@
 """Array types, and the row blocks that keep work on a large matrix inside the processor's cache."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,8 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 Texts = NDArray[np.object_]
+Columns = dict[str, NDArray[Any]]
+"""A table, by its headers."""
 
 _BLOCK_VALUES = 2**17
 

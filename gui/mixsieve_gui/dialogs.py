@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
 
 from mixsieve.data import Layout
 from mixsieve_gui.preferences import Preferences
+from mixsieve_gui.widgets.boxes import STRETCH, Part, column, field, row
 from mixsieve_gui.widgets.controls import button, label
-from mixsieve_gui.widgets.layout import STRETCH, Part, column, field, row
 from mixsieve_gui.widgets.reading_options import ReadingOptions
 
 _KINDS = {

@@ -27,7 +27,7 @@ from mixsieve.text import count as counted
 from mixsieve_gui import theme
 from mixsieve_gui.desk import Desk
 from mixsieve_gui.messages import worded
-from mixsieve_gui.widgets.table import Column, Table
+from mixsieve_gui.widgets.table import Column, TableView
 
 
 class Exporter:
@@ -151,7 +151,7 @@ class Exporter:
         def colour(row: int) -> str | None:
             return None if outcomes[row].folder else theme.colours().error
 
-        table = Table("Each file's outcome")
+        table = TableView("Each file's outcome")
         columns = [
             Column("File", lambda row: outcomes[row].file.name, 190),
             Column(

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QMenu
 from mixsieve import __version__
 from mixsieve.report.citations import HOW_TO_CITE
 from mixsieve_gui import theme
+from mixsieve_gui.widgets.boxes import STRETCH, column, row
 from mixsieve_gui.widgets.controls import label, plain_caption
-from mixsieve_gui.widgets.layout import STRETCH, column, row
 
 if TYPE_CHECKING:
     from mixsieve_gui.window import Window

@@ -2,7 +2,7 @@
 
 from mixsieve import messages
 from mixsieve.analysis import METHODS, Analysis
-from mixsieve.differential import Comparison
+from mixsieve.analysis.comparison import Comparison
 from mixsieve.errors import InputError
 from mixsieve.messages import Option
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from mixsieve.analysis import METHODS, Input, Record, Settings, Study, load_study
-from mixsieve.analysis.example import write_reference_example
 from mixsieve.analysis.groups import with_likely_groups
 from mixsieve.analysis.study import Role
 from mixsieve.arrays import is_cel
+from mixsieve.compendium.example import write_reference_example
 from mixsieve.data import Layout, example_paths, list_worksheets
 from mixsieve.data.download import cache_folder, is_accession
 from mixsieve.data.threads import thread_count

@@ -12,9 +12,9 @@ from PySide6.QtCore import QEventLoop, QSettings, QTimer
 
 from mixsieve import __version__
 from mixsieve.analysis import Analysis
-from mixsieve.analysis.compendium import build_from
+from mixsieve.compendium.studies import build_from
 from mixsieve.reference import read_reference
-from mixsieve.reference.workers import Job, hire, serve
+from mixsieve.reference.workers import Job, serve, start_workers
 from mixsieve.report.figures import save_figure
 from mixsieve.report.folder import save
 from mixsieve.report.mixture_plots import mixture_plot
@@ -123,10 +123,10 @@ def _check_reference(analysis: Analysis, folder: Path) -> str:
     def refuse(job: Job, progress: object) -> None:
         raise Failure("A worker process cannot be started.")
 
-    with hire(refuse, folder, threads=2, entry=work) as crew:
-        crew.start([["worker"]])
-        _wait_until(lambda: crew.done == 1, "a worker process")
-        crew.finish("", lambda *_: None)
+    with start_workers(refuse, folder, threads=2, entry=work) as workers:
+        workers.start([["worker"]])
+        _wait_until(lambda: workers.done == 1, "a worker process")
+        workers.finish("", lambda *_: None)
     _expect((folder / "worker").exists(), "A worker process did not do its job.")
     return "a reference is built on 2 threads, and a worker process starts"
 

@@ -24,7 +24,7 @@ from mixsieve_gui.pages.take_away import TakeAwayPage
 from mixsieve_gui.preferences import Preferences
 from mixsieve_gui.references import References
 from mixsieve_gui.steps import reference_status, statuses
-from mixsieve_gui.widgets.layout import boxed, column, row
+from mixsieve_gui.widgets.boxes import boxed, column, row
 from mixsieve_gui.widgets.sidebar import Sidebar
 
 _BUILD_PAUSE_MS = 150

@@ -15,14 +15,14 @@ def test_scores_match_scikit_learn(experiment):
     comparison = mixsieve.compare(*experiment, contrast=KO, percent=30).comparison
     truth = (np.arange(1000) >= 930) | (np.arange(1000) % 20 == 0)
     ours = score(comparison, truth)
-    merit = -np.nan_to_num(comparison.rank, nan=1e6)
-    assert ours.roc_auc == pytest.approx(metrics.roc_auc_score(truth, merit))
+    rank_score = -np.nan_to_num(comparison.rank, nan=1e6)
+    assert ours.roc_auc == pytest.approx(metrics.roc_auc_score(truth, rank_score))
     assert ours.f1 == pytest.approx(metrics.f1_score(truth, comparison.significant))
     assert ours.sensitivity == pytest.approx(metrics.recall_score(truth, comparison.significant))
     assert 1 - ours.false_discovery_proportion == pytest.approx(
         metrics.precision_score(truth, comparison.significant)
     )
-    precision, recall, _ = (part[1:] for part in metrics.precision_recall_curve(truth, merit))
+    precision, recall, _ = (part[1:] for part in metrics.precision_recall_curve(truth, rank_score))
     assert_allclose(ours.curve, [recall[1 - precision <= fdr + 1e-12].max() for fdr in FDR_GRID])
 
 

@@ -10,10 +10,10 @@ import pytest
 
 from mixsieve import __version__, compare
 from mixsieve.analysis import Settings
-from mixsieve.analysis.methods import METHODS
 from mixsieve.cli.commands import mixsieve
 from mixsieve.mixture import MAX_COMPONENTS
 from mixsieve.reference import read_reference
+from mixsieve.testing.registry import METHODS
 
 ROOT = Path(__file__).parents[2]
 TOOLS = ROOT / "galaxy_tool"

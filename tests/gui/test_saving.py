@@ -6,7 +6,7 @@ from python_calamine import CalamineWorkbook
 
 from mixsieve.report.folder import save
 from mixsieve_gui import theme
-from mixsieve_gui.widgets.table import Table
+from mixsieve_gui.widgets.table import TableView
 
 
 @pytest.fixture
@@ -110,7 +110,7 @@ def test_one_bad_file_does_not_stop_a_folder(user, write_study, tmp_path):
     shown = []
 
     def read(dialog):
-        model = dialog.findChild(Table).model()
+        model = dialog.findChild(TableView).model()
         shown.extend(
             (model.index(row, 0).data(), model.index(row, 1).data()) for row in range(model.rowCount())
         )

@@ -5,8 +5,8 @@ import pytest
 
 from mixsieve import InputError
 from mixsieve.analysis import Input
-from mixsieve.analysis.compendium import replicate_groups
-from mixsieve.analysis.gathering import gather_studies
+from mixsieve.compendium.gathering import gather_studies
+from mixsieve.compendium.studies import replicate_groups
 from mixsieve.data import SampleSheet
 
 

@@ -27,8 +27,8 @@ def study_of(matrix, reference=None):
 def test_hits_average_to_those_of_all_possible_draws(large):
     case, control = np.hsplit(large.to_numpy(), 2)
 
-    def top(merit):
-        return set(np.argsort(-np.abs(merit))[:30])
+    def top(rank_score):
+        return set(np.argsort(-np.abs(rank_score))[:30])
 
     gold = top(stats.ttest_ind(case, control, axis=1).statistic)
     pairs = [list(pair) for pair in combinations(range(4), 2)]

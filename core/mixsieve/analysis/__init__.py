@@ -1,12 +1,12 @@
 """What front ends call: the settings, the pipeline and the run record."""
 
-from mixsieve.analysis.methods import METHODS
 from mixsieve.analysis.pipeline import analyse
 from mixsieve.analysis.record import Record, read_record, record_text
 from mixsieve.analysis.result import Analysis
 from mixsieve.analysis.settings import Settings
 from mixsieve.analysis.study import Input, Study, load_study
 from mixsieve.analysis.summary import describe_cut, describe_discoveries, summarise
+from mixsieve.testing.registry import METHODS
 
 __all__ = [
     "METHODS",

@@ -9,7 +9,7 @@ from itertools import takewhile
 from mixsieve.analysis.settings import Settings
 from mixsieve.analysis.study import Study
 from mixsieve.data import SampleSheet
-from mixsieve.differential import Contrast
+from mixsieve.model import Contrast
 
 _SEPARATORS = " _.-"
 _REPLICATE = re.compile(r"(?:[ _.-]+(?:replicate|rep|r))?[ _.-]*\d+[a-z]?$|[ _.-][a-z]$", re.IGNORECASE)

@@ -2,18 +2,19 @@
 
 from dataclasses import replace
 
-from mixsieve.analysis.methods import Trial
+from mixsieve.analysis.comparing import Baseline, choose_test, compare_kept, run_baseline
+from mixsieve.analysis.comparison import Comparison
 from mixsieve.analysis.result import Analysis
 from mixsieve.analysis.samples import choose_samples, prepare_samples
 from mixsieve.analysis.selecting import choose_signal, fit_signal, select
 from mixsieve.analysis.settings import Settings
 from mixsieve.analysis.study import Study
-from mixsieve.analysis.testing import Baseline, choose_test, compare_kept, run_baseline
-from mixsieve.differential import Comparison, Design, fit_effects
 from mixsieve.errors import InputError
 from mixsieve.messages import option
+from mixsieve.model import Design, fit_effects
 from mixsieve.preparation import Expression
 from mixsieve.progress import Progress, silent
+from mixsieve.testing.registry import Trial
 
 # The settings that each step reads, with those of the steps that it builds on.
 _EXPRESSION = ("scale", "normalize", "exclude", "group", "contrasts", "blocks")

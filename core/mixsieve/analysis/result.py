@@ -11,26 +11,25 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mixsieve.analysis.methods import Method
+from mixsieve.analysis.comparing import Baseline, used_reference
+from mixsieve.analysis.comparison import Comparison
 from mixsieve.analysis.samples import excluded_samples
 from mixsieve.analysis.settings import Settings
 from mixsieve.analysis.study import Study
-from mixsieve.analysis.testing import Baseline, used_reference
 from mixsieve.data import Matrix
 from mixsieve.data.names import numbered_apart
-from mixsieve.differential import Comparison, Design
 from mixsieve.errors import InputError
 from mixsieve.filtering import Selection, Signal
 from mixsieve.messages import aside
 from mixsieve.mixture import Mixture, MixtureFit
-from mixsieve.numeric import Floats
+from mixsieve.model import Design
+from mixsieve.numeric import Columns, Floats
 from mixsieve.preparation import Expression
+from mixsieve.testing.registry import Method
 from mixsieve.text import count, quoted
 
 if TYPE_CHECKING:
     import pandas as pd
-
-Table = dict[str, NDArray[Any]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -175,9 +174,9 @@ class Analysis:
         stays = [sample not in excluded for sample in matrix.samples]
         return replace(matrix, samples=tuple(compress(matrix.samples, stays)), values=matrix.values[:, stays])
 
-    def gene_table(self) -> Table:
+    def gene_table(self) -> Columns:
         """The columns of `genes.tsv`, in the order of the matrix."""
-        columns: Table = {
+        columns: Columns = {
             "signal": self.signal.values,
             "component": _whole(self.component),
             "kept": self.selection.kept,
@@ -185,7 +184,7 @@ class Analysis:
         }
         return self._with_names(columns)
 
-    def result_table(self) -> Table:
+    def result_table(self) -> Columns:
         """The columns of `results.tsv`: each contrast in turn, best gene first."""
         tables = [
             {name: column[comparison.order] for name, column in self.comparison_table(comparison).items()}
@@ -196,9 +195,9 @@ class Analysis:
             for name in tables[0]
         }
 
-    def comparison_table(self, comparison: Comparison) -> Table:
+    def comparison_table(self, comparison: Comparison) -> Columns:
         """One contrast's columns of `results.tsv`, in the order of the matrix."""
-        columns: Table = {
+        columns: Columns = {
             "log2_fold_change": comparison.log2_fold_change,
             "statistic": comparison.statistic,
             "p_value": comparison.p_value,
@@ -228,7 +227,7 @@ class Analysis:
     def filtered(self) -> pd.DataFrame:
         return self.included_matrix().take_rows(self.selection.kept).to_frame(annotations=True)
 
-    def _with_names(self, columns: Table) -> Table:
+    def _with_names(self, columns: Columns) -> Columns:
         ids, annotations = self.study.matrix.ids, self.study.annotations
         headers = numbered_apart(["id", *columns, *annotations])
         return dict(zip(headers, [ids, *columns.values(), *annotations.values()], strict=True))
@@ -238,7 +237,7 @@ def _whole(numbers: Floats) -> NDArray[Any]:
     return np.ma.masked_array(np.nan_to_num(numbers).astype(np.int64), np.isnan(numbers))
 
 
-def _frame(table: Table) -> pd.DataFrame:
+def _frame(table: Columns) -> pd.DataFrame:
     import pandas as pd
 
     columns = {

@@ -9,9 +9,9 @@ from mixsieve.analysis.study import Study
 from mixsieve.data import Matrix, SampleSheet
 from mixsieve.data.names import find_name
 from mixsieve.data.sheet import sheet_cells
-from mixsieve.differential import Design
 from mixsieve.errors import InputError
 from mixsieve.messages import aside
+from mixsieve.model import Design
 from mixsieve.preparation import Expression, prepare
 from mixsieve.text import count, quoted
 

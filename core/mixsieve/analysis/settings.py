@@ -8,13 +8,13 @@ from numbers import Integral, Real
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from mixsieve.analysis.methods import METHODS, Method, TestName, method_for
 from mixsieve.data import Layout, Scale
-from mixsieve.differential.published import KAPPA
 from mixsieve.errors import InputError
 from mixsieve.filtering import SignalName
 from mixsieve.messages import aside, option
 from mixsieve.mixture import MAX_COMPONENTS
+from mixsieve.testing.published import KAPPA
+from mixsieve.testing.registry import METHODS, Method, TestName, method_for
 from mixsieve.text import quoted
 
 Rule = Literal[

@@ -1,8 +1,8 @@
 """An analysis in a few lines: what was chosen, why, and what came of it."""
 
-from mixsieve.analysis.compendium import describe_size
+from mixsieve.analysis.comparison import Comparison
 from mixsieve.analysis.result import Analysis
-from mixsieve.differential import Comparison
+from mixsieve.reference.describing import describe_size
 from mixsieve.text import count
 
 

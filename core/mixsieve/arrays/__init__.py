@@ -3,8 +3,8 @@
 from mixsieve.arrays.background import Background, correct_background, fit_background
 from mixsieve.arrays.cdf import read_layout
 from mixsieve.arrays.cel import Cel, is_cel, read_cel
+from mixsieve.arrays.chip import ChipLayout
 from mixsieve.arrays.detection import Detection, detection_p_values
-from mixsieve.arrays.layout import ChipLayout
 from mixsieve.arrays.process import ArrayResult, process_arrays, sample_names
 from mixsieve.arrays.pvac import Pvac, pvac_filter, pvac_scores
 from mixsieve.arrays.rma import NormalizedProbes, median_polish, normalize_probes

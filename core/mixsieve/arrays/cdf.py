@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from mixsieve.arrays.chip import MAX_PROBE_SETS, NO_CELL, ChipLayout, build_layout
 from mixsieve.arrays.columns import read_columns
 from mixsieve.arrays.contents import (
     HEAD_BYTES,
@@ -22,7 +23,6 @@ from mixsieve.arrays.contents import (
     reading,
     tag,
 )
-from mixsieve.arrays.layout import MAX_PROBE_SETS, NO_CELL, ChipLayout, build_layout
 from mixsieve.arrays.probe_table import is_probe_table, parse_probe_table
 from mixsieve.data.source import Source
 from mixsieve.errors import InputError

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from mixsieve.arrays.layout import equal_sized_sets
+from mixsieve.arrays.chip import equal_sized_sets
 from mixsieve.numeric import Flags, Floats, Integers
 from mixsieve.quantiles import tie_runs
 

@@ -6,7 +6,7 @@ from itertools import accumulate
 import numpy as np
 
 from mixsieve.arrays.cel import Cel
-from mixsieve.arrays.layout import ChipLayout
+from mixsieve.arrays.chip import ChipLayout
 from mixsieve.errors import InputError
 from mixsieve.numeric import Floats, Integers
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mixsieve.arrays.chip import NO_CELL, ChipLayout, build_layout, cell_keys
 from mixsieve.arrays.columns import read_columns
 from mixsieve.arrays.contents import HEAD_BYTES, MAX_CELLS, Damaged, plain_lines
-from mixsieve.arrays.layout import NO_CELL, ChipLayout, build_layout, cell_keys
 
 # Affymetrix's titles, and those of Bioconductor's probe packages, without case, spaces or punctuation.
 TITLES = (("probesetname", "probesetid", "probeset"), ("probex", "x"), ("probey", "y"))

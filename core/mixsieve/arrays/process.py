@@ -11,8 +11,8 @@ import numpy as np
 from mixsieve.arrays.background import correct_background
 from mixsieve.arrays.cdf import read_layout
 from mixsieve.arrays.cel import Cel, read_cel
+from mixsieve.arrays.chip import ChipLayout, equal_sized_sets
 from mixsieve.arrays.detection import Detection, detection_p_values
-from mixsieve.arrays.layout import ChipLayout, equal_sized_sets
 from mixsieve.arrays.matching import check_agreement, check_layout, check_same_chip, probe_agreement
 from mixsieve.arrays.pvac import MIN_ARRAYS, Pvac, pvac_filter, pvac_scores
 from mixsieve.arrays.rma import NormalizedProbes, median_polish, normalize_probes

@@ -9,12 +9,12 @@ import click
 from mixsieve import api
 from mixsieve._version import __version__
 from mixsieve.analysis import Analysis, analyse, load_study, read_record, summarise
-from mixsieve.analysis.example import EXAMPLE_CONTRAST, write_reference_example
 from mixsieve.cli import options
 from mixsieve.cli.console import PlainErrors, progress_bar, show
 from mixsieve.cli.evaluate import evaluate
 from mixsieve.cli.reference import reference
 from mixsieve.cli.rma import rma
+from mixsieve.compendium.example import EXAMPLE_CONTRAST, write_reference_example
 from mixsieve.data import write_example
 from mixsieve.progress import Progress
 from mixsieve.report.folder import results_folder

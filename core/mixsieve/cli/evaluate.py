@@ -9,16 +9,16 @@ import click
 
 from mixsieve import evaluation
 from mixsieve.analysis import Input, load_study
-from mixsieve.analysis.gathering import gather_studies
-from mixsieve.analysis.result import Table
 from mixsieve.analysis.samples import choose_samples
 from mixsieve.cli import options
 from mixsieve.cli.console import progress_bar, show
+from mixsieve.compendium.gathering import gather_studies
 from mixsieve.data import write_table
 from mixsieve.errors import InputError
 from mixsieve.evaluation import CONTENDERS, Scenario, Trials
 from mixsieve.evaluation import subsample_growth as growing
 from mixsieve.evaluation.subsample import STATISTICS, Sampling, subsample
+from mixsieve.numeric import Columns
 from mixsieve.progress import Progress
 from mixsieve.report import evaluation_plots as plots
 from mixsieve.report.figures import write_figure
@@ -250,7 +250,7 @@ def _evaluation(inputs: Sequence[Input], given: dict[str, Any]) -> Iterator[tupl
         yield stage, progress
 
 
-def _trial_tables(trials: Trials) -> dict[str, Table]:
+def _trial_tables(trials: Trials) -> dict[str, Columns]:
     return {"summary": trials.summary_table(), "curves": trials.curve_table()}
 
 
@@ -263,7 +263,7 @@ def _trial_plots(trials: Trials) -> dict[str, Plot]:
 
 
 def _write(
-    stage: Path, given: dict[str, Any], tables: Mapping[str, Table], figures: Mapping[str, Plot]
+    stage: Path, given: dict[str, Any], tables: Mapping[str, Columns], figures: Mapping[str, Plot]
 ) -> None:
     for name, table in tables.items():
         write_table(stage / f"{name}.tsv", list(table.items()))

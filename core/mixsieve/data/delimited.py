@@ -166,7 +166,7 @@ def _find_separator(lines: list[str]) -> str:
     if lines[0].startswith("^") or 2 * sum("\t" in line.strip() for line in late) >= len(late):
         return "\t"
 
-    def merit(separator: str) -> tuple[bool, int, int]:
+    def rank_score(separator: str) -> tuple[bool, int, int]:
         """It parts most lines, gives the header as many cells as the rows, and cuts no number in two."""
         early, rows = ([next(_reader([line], separator)) for line in some] for some in (lines[:5], late))
         parted = [cells for cells in rows if len(cells) > 1]
@@ -175,10 +175,10 @@ def _find_separator(lines: list[str]) -> str:
         stuck = sum(bool(_STUCK.match(cell)) for cells in parted for cell in cells[1:50])
         return 2 * len(parted) >= len(rows), alike, -stuck
 
-    best = max(";,|", key=merit)
-    if not merit(best)[0] and merit(" ")[0]:
+    best = max(";,|", key=rank_score)
+    if not rank_score(best)[0] and rank_score(" ")[0]:
         return " "
-    if not merit(best)[0] or (best == "," and _is_one_column_with_commas(lines)):
+    if not rank_score(best)[0] or (best == "," and _is_one_column_with_commas(lines)):
         return "\t"
     return best
 

@@ -53,11 +53,11 @@ def sheet_from_columns(
     known = set(matrix_samples)
     named = [_as_named_in(known, cells) for _, cells in columns]
 
-    def merit(place: int) -> tuple[bool, bool, int, bool]:
+    def rank_score(place: int) -> tuple[bool, bool, int, bool]:
         header, matches = columns[place][0], len(known.intersection(named[place]))
         return matches > 0, header.casefold() == "sample", matches, names_samples(header)
 
-    key = max(range(len(columns)), key=merit)
+    key = max(range(len(columns)), key=rank_score)
     if "" in named[key]:
         raise InputError(
             f"`{name}`, {places[named[key].index('')]}, has no sample name. Add it, or remove the row."

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mixsieve.differential import Comparison
+from mixsieve.analysis.comparison import Comparison
 from mixsieve.numeric import Flags, Floats
 
 FDR_GRID = np.arange(201) / 200

@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mixsieve.analysis import METHODS, Settings, Study
-from mixsieve.analysis.methods import Method, Trial, method_for
-from mixsieve.analysis.result import Table
 from mixsieve.analysis.samples import choose_samples, prepare_samples
 from mixsieve.data.matrix import texts
-from mixsieve.differential import Design, Scores, fit_effects, student
 from mixsieve.errors import InputError
 from mixsieve.evaluation.contenders import single_contrast
 from mixsieve.evaluation.trials import MOST_RUNS
 from mixsieve.messages import aside, option
-from mixsieve.numeric import Floats, Integers
+from mixsieve.model import Design, fit_effects
+from mixsieve.numeric import Columns, Floats, Integers
 from mixsieve.parallel import with_progress
 from mixsieve.progress import Progress, silent
+from mixsieve.testing import Scores, student
+from mixsieve.testing.registry import Method, Trial, method_for
 from mixsieve.text import count, quoted
 
 STATISTICS: dict[str, Method] = {
@@ -66,7 +66,7 @@ class Subsamples:
         """One value a size."""
         return self.hits[statistic].mean(axis=1)
 
-    def table(self) -> Table:
+    def table(self) -> Columns:
         """A row for each statistic and size."""
         hits = np.vstack(list(self.hits.values()))
         repeats = hits.shape[1]
@@ -158,7 +158,7 @@ def _sizes(sampling: Sampling, design: Design) -> tuple[int, ...]:
 
 def _top(scores: Scores, id_order: Integers, most: int) -> Integers:
     """The best genes. IDs settle ties, so the order of the rows cannot."""
-    key = scores.p_value if scores.merit is None else -scores.merit
+    key = scores.p_value if scores.rank_score is None else -scores.rank_score
     assert key is not None
     key = np.where(scores.testable, key, np.nan)
     worst = np.partition(key, most - 1)[most - 1]

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from mixsieve.analysis import Settings, Study
-from mixsieve.analysis.compendium import build_from
-from mixsieve.analysis.result import Table
+from mixsieve.compendium.studies import build_from
 from mixsieve.errors import InputError
 from mixsieve.evaluation.subsample import Sampling, Subsamples, subsample
 from mixsieve.messages import option
+from mixsieve.numeric import Columns
 from mixsieve.progress import Progress, silent
 from mixsieve.reference import match
 from mixsieve.reference.building import FEWEST_ARRAYS
@@ -90,7 +90,7 @@ def by_reference_size(
     return results
 
 
-def growth_table(results: Mapping[int, Subsamples]) -> Table:
+def growth_table(results: Mapping[int, Subsamples]) -> Columns:
     """A row for each size of reference, statistic and size of experiment."""
     tables = [result.table() for result in results.values()]
     columns = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}

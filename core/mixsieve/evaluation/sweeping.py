@@ -8,14 +8,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mixsieve.analysis import Analysis, Settings, Study, analyse
-from mixsieve.analysis.result import Table
 from mixsieve.analysis.settings import Rule
 from mixsieve.errors import InputError
 from mixsieve.evaluation.contenders import single_contrast
 from mixsieve.evaluation.scoring import score
 from mixsieve.filtering import SignalName
 from mixsieve.messages import option
-from mixsieve.numeric import Flags
+from mixsieve.numeric import Columns, Flags
 from mixsieve.progress import Progress, silent
 
 _PERCENTS = [*range(0, 90, 3), *range(90, 100)]
@@ -38,7 +37,7 @@ class Sweep:
     points: tuple[Point, ...]
     fdr: float
 
-    def table(self) -> Table:
+    def table(self) -> Columns:
         columns = {name: np.array([getattr(p, name) for p in self.points]) for name in vars(self.points[0])}
         if np.isnan(columns["best_f1"]).all():
             del columns["best_f1"]

@@ -6,14 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mixsieve.analysis import Settings, Study
-from mixsieve.analysis.result import Table
 from mixsieve.data.matrix import texts
 from mixsieve.errors import InputError
 from mixsieve.evaluation.contenders import run_contenders
 from mixsieve.evaluation.scoring import FDR_GRID, Score, score
 from mixsieve.evaluation.simulation import CONTRAST, Scenario
 from mixsieve.messages import option
-from mixsieve.numeric import Flags, Floats
+from mixsieve.numeric import Columns, Flags, Floats
 from mixsieve.parallel import with_progress
 from mixsieve.progress import Progress, silent
 
@@ -37,10 +36,10 @@ class Trials:
         """The mean sensitivity at each true FDR of `FDR_GRID`."""
         return np.mean([run.curve for run in self.scores[method]], axis=0)
 
-    def summary_table(self) -> Table:
+    def summary_table(self) -> Columns:
         """A row a method: the means over the runs, and for several runs what tells their spread."""
         first = next(iter(self.scores.values()))
-        table: Table = {"method": texts(self.scores)}
+        table: Columns = {"method": texts(self.scores)}
         for figure in first[0].figures():
             table[figure] = self._by_method(figure).mean(axis=1)
         if len(first) > 1:
@@ -49,7 +48,7 @@ class Trials:
             table["runs_with_a_discovery"] = (self._by_method("discoveries") > 0).mean(axis=1)
         return table
 
-    def run_table(self) -> Table:
+    def run_table(self) -> Columns:
         """A row for each method and run."""
         first = next(iter(self.scores.values()))
         return {
@@ -58,7 +57,7 @@ class Trials:
             **{figure: self._by_method(figure).ravel() for figure in first[0].figures()},
         }
 
-    def curve_table(self) -> Table:
+    def curve_table(self) -> Columns:
         """Each method's sensitivity against the true FDR."""
         return {"fdr": FDR_GRID, **{method: self.curve(method) for method in self.scores}}
 

@@ -11,19 +11,19 @@ import numpy as np
 
 from mixsieve._version import __version__
 from mixsieve.data.matrix import texts
-from mixsieve.differential.summary import ReferenceSummary
 from mixsieve.errors import InputError
 from mixsieve.mixture import MixtureBatch
 from mixsieve.numeric import Floats, Integers
 from mixsieve.progress import Progress
 from mixsieve.reference import summaries
 from mixsieve.reference.fingerprints import fingerprint_rows
+from mixsieve.reference.gene_summary import ReferenceSummary
 from mixsieve.reference.intake import Intake, PreparedStudy, SpooledStudy, spool_study
 from mixsieve.reference.matching import target_for
 from mixsieve.reference.model import Fingerprints, Histograms, Reference, StudyRecord
 from mixsieve.reference.spool import BLOCK_VALUES, Spool
 from mixsieve.reference.storage import is_reference, write_reference
-from mixsieve.reference.workers import Crew, Job, Run, hire
+from mixsieve.reference.workers import Job, Run, WorkerPool, start_workers
 from mixsieve.staging import staged_file
 from mixsieve.text import count
 
@@ -63,9 +63,11 @@ def build(sources: Sources, output: Path, *, normalize: bool, threads: int, prog
     """Write the reference of these studies, whole or not at all."""
     entry = sources.entry if sum(sources.values) >= _VALUES_FOR_PROCESSES else None
     with _claimed(output, sources.inputs) as (staged, spool):
-        with hire(job_runner(sources.load, spool.folder), spool.folder, threads=threads, entry=entry) as crew:
-            intake = _read(sources, spool, crew, progress)
-            reference = _assemble(intake, output, normalize, crew, progress)
+        with start_workers(
+            job_runner(sources.load, spool.folder), spool.folder, threads=threads, entry=entry
+        ) as workers:
+            intake = _read(sources, spool, workers, progress)
+            reference = _assemble(intake, output, normalize, workers, progress)
         progress("Writing the reference", 0)
         write_reference(reference, staged)
         progress("Writing the reference", 1)
@@ -87,7 +89,7 @@ def job_runner(load: Loader, folder: Path) -> Run:
     return run
 
 
-def _read(sources: Sources, spool: Spool, crew: Crew, progress: Progress) -> Intake:
+def _read(sources: Sources, spool: Spool, workers: WorkerPool, progress: Progress) -> Intake:
     intake = Intake(spool)
 
     def advance(step: str, done: float) -> None:
@@ -96,8 +98,10 @@ def _read(sources: Sources, spool: Spool, crew: Crew, progress: Progress) -> Int
 
     portable = all(isinstance(recipe, dict) for recipe in sources.recipes)
     at_once = max(1, _VALUES_IN_MEMORY // max([1, *sources.values])) if portable else 1
-    crew.start((("read", number, recipe) for number, recipe in enumerate(sources.recipes)), at_once=at_once)
-    crew.finish("Reading the studies", advance)
+    workers.start(
+        (("read", number, recipe) for number, recipe in enumerate(sources.recipes)), at_once=at_once
+    )
+    workers.finish("Reading the studies", advance)
     intake.catch_up()
     if intake.arrays < FEWEST_ARRAYS:
         raise InputError(
@@ -123,19 +127,21 @@ def _claimed(output: Path, inputs: Collection[Path]) -> Iterator[tuple[Path, Spo
         staged.replace(output)  # in one step, so that even a power cut leaves the old file or the new
 
 
-def _assemble(intake: Intake, output: Path, normalize: bool, crew: Crew, progress: Progress) -> Reference:
+def _assemble(
+    intake: Intake, output: Path, normalize: bool, workers: WorkerPool, progress: Progress
+) -> Reference:
     spool, ids = intake.spool, sorted(intake.numbers)
     distribution, probes = _plan(intake, ids, normalize)
-    crew.start(
+    workers.start(
         ("align", slab, *intake.slabs[slab], study.number) for study in intake.studies for slab in study.slabs
     )
-    crew.finish("Putting the studies on one scale", progress)
+    workers.finish("Putting the studies on one scale", progress)
 
     height = max(1, min(_BLOCK_GENES, BLOCK_VALUES // intake.arrays))
     starts = range(0, len(ids), height)
-    crew.start(("fit", start, min(start + height, len(ids))) for start in starts)
-    summary = _summarise(intake, lambda: progress(_FITTING, crew.done))
-    crew.finish(_FITTING, progress)
+    workers.start(("fit", start, min(start + height, len(ids))) for start in starts)
+    summary = _summarise(intake, lambda: progress(_FITTING, workers.done))
+    workers.finish(_FITTING, progress)
 
     def joined(kind: str, numbers: range) -> dict[str, Any]:
         parts = [spool.get(f"{kind}-{number}") for number in numbers]

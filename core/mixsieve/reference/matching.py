@@ -8,11 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from mixsieve.data import Matrix
-from mixsieve.differential.summary import ReferenceSummary
 from mixsieve.errors import InputError
 from mixsieve.numeric import Floats, Integers
 from mixsieve.quantiles import normalize_quantiles, resample_quantiles
 from mixsieve.reference.fingerprints import recognise
+from mixsieve.reference.gene_summary import ReferenceSummary
 from mixsieve.reference.model import Reference
 from mixsieve.text import count, quoted
 

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mixsieve.data.names import near_misses
-from mixsieve.differential.summary import ReferenceSummary
 from mixsieve.errors import InputError
 from mixsieve.mixture import MixtureBatch
 from mixsieve.numeric import Floats, Integers, Texts
+from mixsieve.reference.gene_summary import ReferenceSummary
 from mixsieve.text import quoted
 
 MAX_K = 9

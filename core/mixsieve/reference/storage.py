@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mixsieve.data.matrix import texts
-from mixsieve.differential.summary import ReferenceSummary
 from mixsieve.errors import InputError
 from mixsieve.mixture import MixtureBatch
+from mixsieve.reference.gene_summary import ReferenceSummary
 from mixsieve.reference.model import Fingerprints, Histograms, Reference, StudyRecord
 from mixsieve.staging import StrPath
 

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from mixsieve.differential.summary import ReferenceSummary
-from mixsieve.differential.trends import Regression, natural_spline
 from mixsieve.mixture import MixtureBatch
 from mixsieve.numeric import Floats, Integers, row_moments
+from mixsieve.reference.gene_summary import ReferenceSummary
+from mixsieve.trends import Regression, natural_spline
 
 _PROFILE_AXES = 16
 _FACTORS = 40

@@ -28,7 +28,7 @@ _MOST_WORKERS = 7
 _PATIENCE_SECONDS = 0.1
 
 
-class Crew:
+class WorkerPool:
     """Workers take jobs from a queue. The calling thread joins in, and alone reports progress."""
 
     def __init__(self, run: Run, pool: ThreadPoolExecutor, workers: Sequence[Process | None]) -> None:
@@ -84,14 +84,16 @@ class Crew:
 
 
 @contextmanager
-def hire(run: Run, folder: Path, *, threads: int, entry: Callable[[], None] | None) -> Iterator[Crew]:
-    """A crew for `threads` cores: of processes that call `entry`, which is to call `serve`; else of threads."""
+def start_workers(
+    run: Run, folder: Path, *, threads: int, entry: Callable[[], None] | None
+) -> Iterator[WorkerPool]:
+    """Workers for `threads` cores: of processes that call `entry`, which is to call `serve`; else of threads."""
     size = min(threads - 1, _MOST_WORKERS)
     with ExitStack() as stack:
         workers = [entry and _start(entry, folder, stack) for _ in range(size)]
-        crew = Crew(run, stack.enter_context(ThreadPoolExecutor(max(size, 1))), workers)
-        stack.callback(crew.stop)
-        yield crew
+        started = WorkerPool(run, stack.enter_context(ThreadPoolExecutor(max(size, 1))), workers)
+        stack.callback(started.stop)
+        yield started
 
 
 def serve(run_in: Callable[[Path], Run]) -> None:

@@ -7,9 +7,9 @@ import numpy as np
 
 from mixsieve._version import __version__
 from mixsieve.analysis import METHODS, Analysis
-from mixsieve.differential import Design
-from mixsieve.differential.weights import LAMBDA
+from mixsieve.fdr.weights import LAMBDA
 from mixsieve.filtering import REASONS
+from mixsieve.model import Design
 from mixsieve.preparation.expression import FEW_READS
 from mixsieve.report.citations import cite, cited_in
 from mixsieve.report.statistics_text import ASIDES, explain_test

@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from mixsieve.analysis import Analysis
-from mixsieve.differential import Comparison
+from mixsieve.analysis.comparison import Comparison
 from mixsieve.numeric import Floats, Integers, row_moments
 from mixsieve.report.labels import gene_name, placed, shortened
 from mixsieve.report.plots import Axis, Bars, HeatMap, Layer, Plot, Points, Rule

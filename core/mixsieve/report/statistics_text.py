@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mixsieve.analysis import Analysis
-from mixsieve.analysis.compendium import describe_size
+from mixsieve.reference.describing import describe_size
 from mixsieve.report.citations import cite
 from mixsieve.text import count
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mixsieve.analysis import Analysis
-from mixsieve.differential import Comparison
-from mixsieve.differential.comparison import STATUSES
+from mixsieve.analysis.comparison import STATUSES, Comparison
 from mixsieve.filtering import REASONS
 from mixsieve.mixture import Mixture
 from mixsieve.numeric import Texts

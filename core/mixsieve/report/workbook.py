@@ -11,9 +11,9 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from mixsieve.analysis import Analysis, summarise
-from mixsieve.analysis.result import Table
 from mixsieve.errors import InputError
 from mixsieve.messages import in_plain_words, worded
+from mixsieve.numeric import Columns
 from mixsieve.progress import Progress, silent
 from mixsieve.report.citations import HOW_TO_CITE
 from mixsieve.report.methods import methods_text, references
@@ -43,7 +43,7 @@ def save_workbook(analysis: Analysis, path: StrPath, *, progress: Progress = sil
             raise error.args[0] from error
 
 
-def _results(analysis: Analysis) -> Iterator[tuple[str, Table]]:
+def _results(analysis: Analysis) -> Iterator[tuple[str, Columns]]:
     for number, comparison in enumerate(analysis.comparisons, 1):
         table = {
             name: cells[comparison.order] for name, cells in analysis.comparison_table(comparison).items()
@@ -51,7 +51,7 @@ def _results(analysis: Analysis) -> Iterator[tuple[str, Table]]:
         yield f"Results {number}" if len(analysis.comparisons) > 1 else "Results", table
 
 
-def _check_size(genes: Table, path: StrPath) -> None:
+def _check_size(genes: Columns, path: StrPath) -> None:
     texts = (column for column in genes.values() if column.dtype == object)
     for size, most, what in (
         (len(genes["id"]), _MOST_ROWS - 1, "genes"),
@@ -89,7 +89,7 @@ def _write_summary(book: Workbook, analysis: Analysis) -> None:
         _write_text(sheet, row, 1, text, wrapped)
 
 
-def _write_table(book: Workbook, name: str, table: Table, progress: Progress) -> None:
+def _write_table(book: Workbook, name: str, table: Columns, progress: Progress) -> None:
     sheet = book.add_worksheet(name)
     header = book.add_format({"bold": True, "bottom": 1, "bg_color": "#F3F6F9", "num_format": "@"})
     writers, formats = [], []

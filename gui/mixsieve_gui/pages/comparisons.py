@@ -14,13 +14,13 @@ from mixsieve.analysis.groups import (
     with_contrasts,
     with_possible_contrasts,
 )
-from mixsieve.differential import Contrast
+from mixsieve.model import Contrast
 from mixsieve.report.labels import shortened
 from mixsieve_gui.dialogs import Dialogs
 from mixsieve_gui.history import State
 from mixsieve_gui.session import Session
+from mixsieve_gui.widgets.boxes import STRETCH, Card, column, field, row, scrolled
 from mixsieve_gui.widgets.controls import Choice, button, label, plain_caption
-from mixsieve_gui.widgets.layout import STRETCH, Card, column, field, row, scrolled
 
 _ROW_HEIGHT, _ROWS_IN_VIEW = 36, 3
 

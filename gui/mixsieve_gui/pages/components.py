@@ -10,10 +10,10 @@ from mixsieve.filtering import Selection
 from mixsieve.mixture import Mixture
 from mixsieve.report.plots import Mark
 from mixsieve_gui.plotting.painting import style_of
-from mixsieve_gui.widgets.table import Column, Table
+from mixsieve_gui.widgets.table import Column, TableView
 
 
-class ComponentTable(Table):
+class ComponentTable(TableView):
     toggled = Signal(int)
     """The component's number, counted from 1."""
 

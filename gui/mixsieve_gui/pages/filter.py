@@ -17,8 +17,8 @@ from mixsieve_gui.pages.page import Page, Services
 from mixsieve_gui.pages.sweep import SweepCard
 from mixsieve_gui.plotting.card import PlotCard
 from mixsieve_gui.plotting.cut_view import CutView
+from mixsieve_gui.widgets.boxes import GAP, STRETCH, Card, boxed, column, divider, field, row, scrolled
 from mixsieve_gui.widgets.controls import label, search_box
-from mixsieve_gui.widgets.layout import GAP, STRETCH, Card, boxed, column, divider, field, row, scrolled
 from mixsieve_gui.widgets.notices import EmptyState
 
 _WEIGHT_AXIS = 58

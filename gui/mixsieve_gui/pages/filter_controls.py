@@ -12,9 +12,9 @@ from mixsieve.text import count
 from mixsieve_gui import cutting
 from mixsieve_gui.messages import gain, sentence
 from mixsieve_gui.session import Session
+from mixsieve_gui.widgets.boxes import column, field
 from mixsieve_gui.widgets.controls import Choice, NumberBox, button, label
 from mixsieve_gui.widgets.figures import Figure, figure_row
-from mixsieve_gui.widgets.layout import column, field
 
 SIGNALS = {
     "mean": "Mean expression",

@@ -10,15 +10,14 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 
 from mixsieve.analysis import Analysis
-from mixsieve.differential import Comparison
-from mixsieve.differential.comparison import STATUSES
+from mixsieve.analysis.comparison import STATUSES, Comparison
 from mixsieve.filtering import REASONS
 from mixsieve.numeric import Flags, Integers
 from mixsieve.report.labels import symbol_column
 from mixsieve.report.plots import Mark
 from mixsieve_gui import theme
 from mixsieve_gui.plotting.painting import style_of
-from mixsieve_gui.widgets.table import Column, Table
+from mixsieve_gui.widgets.table import Column, TableView
 
 _CALLS = {"up": "▲ Up", "down": "▼ Down", "tested": "No", "filtered_out": "Filtered out"}
 
@@ -105,7 +104,7 @@ def _reworded(keys: NDArray[Any], meanings: dict[str, str]) -> NDArray[Any]:
     return np.array([words[key] for key in keys.tolist()], dtype=object)
 
 
-class GeneTable(Table):
+class GeneTable(TableView):
     gene_chosen = Signal(int)
     copy_asked = Signal()
 

@@ -12,8 +12,8 @@ from mixsieve_gui.exporter import Exporter
 from mixsieve_gui.opener import Opener
 from mixsieve_gui.plotting.card import PlotCard
 from mixsieve_gui.references import References
+from mixsieve_gui.widgets.boxes import GAP, Part, column, row
 from mixsieve_gui.widgets.controls import ShortLabel, button, label
-from mixsieve_gui.widgets.layout import GAP, Part, column, row
 
 
 @dataclass(frozen=True)

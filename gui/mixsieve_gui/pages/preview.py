@@ -12,11 +12,11 @@ from mixsieve.text import count, quoted
 from mixsieve_gui import reading, theme
 from mixsieve_gui.messages import worded
 from mixsieve_gui.pages.page import Page, Services
+from mixsieve_gui.widgets.boxes import GAP, STRETCH, Card, boxed, column, divider, field, row, scrolled
 from mixsieve_gui.widgets.controls import Choice, ShortLabel, button, label, tick_box
 from mixsieve_gui.widgets.figures import Figure, figure_row
-from mixsieve_gui.widgets.layout import GAP, STRETCH, Card, boxed, column, divider, field, row, scrolled
 from mixsieve_gui.widgets.reading_options import ReadingOptions
-from mixsieve_gui.widgets.table import Column, Table
+from mixsieve_gui.widgets.table import Column, TableView
 
 _SCALES = {"log2": "Log2", "linear": "Linear", "counts": "Counts"}
 _ROLES = {"id": "Gene ID", "annotation": "Annotation", "sample": "Sample"}
@@ -36,7 +36,7 @@ class PreviewPage(Page):
             Figure("Annotation columns"),
         )
         self.scale_found, self.missing = Figure("Scale"), Figure("Missing values")
-        self.table, self._name = Table("The matrix as it was read"), ShortLabel(kind="heading")
+        self.table, self._name = TableView("The matrix as it was read"), ShortLabel(kind="heading")
         self.scale = Choice("Scale", lambda scale: self.session.edit(scale=scale), "What the numbers are")
         self._scale_reason, self._problem = label(kind="small", wrap=True), label(kind="note", wrap=True)
         self.quantile = tick_box(

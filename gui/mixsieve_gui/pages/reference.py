@@ -5,18 +5,18 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QStackedWidget
 
-from mixsieve.analysis.compendium import study_table
 from mixsieve.reference import Reference
+from mixsieve.reference.describing import study_table
 from mixsieve.report.labels import shortened
 from mixsieve.report.reference_plots import modes_plot, reference_gene_plot
 from mixsieve_gui import genes
 from mixsieve_gui.pages.page import Page, Services
 from mixsieve_gui.pages.reference_form import BuildForm
 from mixsieve_gui.plotting.card import PlotCard
+from mixsieve_gui.widgets.boxes import GAP, STRETCH, Card, boxed, column, row
 from mixsieve_gui.widgets.controls import button, label, search_box
 from mixsieve_gui.widgets.figures import Figure, figure_row
-from mixsieve_gui.widgets.layout import GAP, STRETCH, Card, boxed, column, row
-from mixsieve_gui.widgets.table import Column, Table
+from mixsieve_gui.widgets.table import Column, TableView
 
 _WHAT = (
     "Two or three samples a group say little about how much a gene varies. Earlier studies of the same "
@@ -44,7 +44,7 @@ class ReferencePage(Page):
             name: Figure(f"{name.capitalize()} mode{'s' * (name != 'one')}")
             for name in ("one", "two", "three or more")
         }
-        self.studies, self.modes, self.gene = Table("The reference's studies"), PlotCard(), PlotCard()
+        self.studies, self.modes, self.gene = TableView("The reference's studies"), PlotCard(), PlotCard()
         self.search, self.found = search_box("Find a gene by its ID"), label(kind="muted", wrap=True)
         self.search.textChanged.connect(self._find)
         left = self.split("reference/left", (Card(self.studies), 45), (self.modes, 55), upright=True)

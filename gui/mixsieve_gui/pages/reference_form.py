@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QLineEdit
 from mixsieve.errors import InputError
 from mixsieve_gui import reading
 from mixsieve_gui.pages.page import Services
+from mixsieve_gui.widgets.boxes import STRETCH, Card, divider, row
 from mixsieve_gui.widgets.controls import button, label, tick_box
-from mixsieve_gui.widgets.layout import STRETCH, Card, divider, row
-from mixsieve_gui.widgets.table import Column, Table
+from mixsieve_gui.widgets.table import Column, TableView
 
 _ADVICE = (
     "Add studies of one platform, or drop them here. Each file is one study. A sheet named NAME.samples.tsv "
@@ -24,7 +24,7 @@ class BuildForm(Card):
         self._desk, self._references = services.desk, services.references
         dialogs = services.desk.dialogs
         self.studies: list[Path] = []
-        self.table = Table("The studies to build from")
+        self.table = TableView("The studies to build from")
         self.files = button("Add files…", lambda: self.add(dialogs.pick_files("Add studies")))
         self.folder = button(
             "Add a folder…", lambda: self.add(filter(None, [dialogs.pick_folder("Add a folder of studies")]))

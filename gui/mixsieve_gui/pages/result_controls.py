@@ -5,12 +5,12 @@ from dataclasses import replace
 from PySide6.QtWidgets import QWidget
 
 from mixsieve.analysis import METHODS, Analysis, Settings
-from mixsieve.differential import Comparison
+from mixsieve.analysis.comparison import Comparison
 from mixsieve_gui.messages import gain, sentence
 from mixsieve_gui.session import Session
+from mixsieve_gui.widgets.boxes import STRETCH, Card, boxed, column, divider, field, row
 from mixsieve_gui.widgets.controls import Choice, NumberBox, explain_on_hover, label, tick_box
 from mixsieve_gui.widgets.figures import Figure
-from mixsieve_gui.widgets.layout import STRETCH, Card, boxed, column, divider, field, row
 
 _ADJUSTMENTS = {"qvalue": "Storey's q-value", "bh": "Benjamini–Hochberg"}
 

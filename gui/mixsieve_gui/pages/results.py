@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from mixsieve.analysis import Analysis
-from mixsieve.differential import Comparison
+from mixsieve.analysis.comparison import Comparison
 from mixsieve.numeric import Flags
 from mixsieve.report.plots import Plot
 from mixsieve.report.reference_plots import experiment_gene_plot
@@ -21,8 +21,8 @@ from mixsieve_gui.pages.gene_table import GeneTable, fields_of
 from mixsieve_gui.pages.page import Page, Services
 from mixsieve_gui.pages.result_controls import ResultControls
 from mixsieve_gui.plotting.card import PlotCard
+from mixsieve_gui.widgets.boxes import GAP, Card, boxed, column, row
 from mixsieve_gui.widgets.controls import ShortLabel, button, label, search_box, tick_box
-from mixsieve_gui.widgets.layout import GAP, Card, boxed, column, row
 from mixsieve_gui.widgets.notices import EmptyState
 
 _TABS: dict[str, Callable[[Analysis, Comparison], Plot]] = {

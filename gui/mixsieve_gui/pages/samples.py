@@ -16,9 +16,9 @@ from mixsieve_gui.history import State
 from mixsieve_gui.pages.comparisons import ComparisonCard
 from mixsieve_gui.pages.page import Page, Services
 from mixsieve_gui.plotting.card import PlotCard
+from mixsieve_gui.widgets.boxes import GAP, Card, boxed, column, row
 from mixsieve_gui.widgets.controls import ShortLabel, button, label
-from mixsieve_gui.widgets.layout import GAP, Card, boxed, column, row
-from mixsieve_gui.widgets.table import Column, Table
+from mixsieve_gui.widgets.table import Column, TableView
 
 
 class SamplesPage(Page):
@@ -28,7 +28,7 @@ class SamplesPage(Page):
         self._expression: Expression | None = None
         self._suggestion: dict[str, str] = {}
         self._widths: list[int] = []
-        self.table, self._tally = Table("Samples"), ShortLabel(kind="heading")
+        self.table, self._tally = TableView("Samples"), ShortLabel(kind="heading")
         self.table.selection_changed.connect(self._show_selection)
         self.group_name = QLineEdit(placeholderText="Group for the selected samples")
         self.group_name.setAccessibleName("Group for the selected samples")

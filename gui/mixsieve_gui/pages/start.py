@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from mixsieve.report.labels import shortened
 from mixsieve_gui.pages.page import Services
+from mixsieve_gui.widgets.boxes import GAP, STRETCH, Card, boxed, clear, column, row
 from mixsieve_gui.widgets.controls import ShortLabel, button, label
-from mixsieve_gui.widgets.layout import GAP, STRETCH, Card, boxed, clear, column, row
 
 _RECENT = 4
 _FORMATS = (

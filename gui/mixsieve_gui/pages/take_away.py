@@ -19,8 +19,8 @@ from mixsieve.report.result_plots import heat_map_plot, ma_plot, p_value_plot, v
 from mixsieve.report.sample_plots import density_plot, gene_plot, pca_plot, sample_groups
 from mixsieve_gui import genes
 from mixsieve_gui.pages.page import Page, Services
+from mixsieve_gui.widgets.boxes import GAP, STRETCH, Card, Part, boxed, column, divider, row
 from mixsieve_gui.widgets.controls import Choice, button, label
-from mixsieve_gui.widgets.layout import GAP, STRETCH, Card, Part, boxed, column, divider, row
 from mixsieve_gui.widgets.notices import EmptyState
 
 

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication, QMenu, QStackedLayout, QWidget
 from mixsieve.report.plots import Plot
 from mixsieve_gui.plotting.legend import Legend
 from mixsieve_gui.plotting.view import PlotView
+from mixsieve_gui.widgets.boxes import Card, column, row
 from mixsieve_gui.widgets.controls import ShortLabel, label, plain_tip
-from mixsieve_gui.widgets.layout import Card, column, row
 
 
 class PlotCard(Card):

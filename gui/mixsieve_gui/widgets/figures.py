@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
+from mixsieve_gui.widgets.boxes import STRETCH, Card, Part, column, divider, row
 from mixsieve_gui.widgets.controls import ShortLabel, explain_on_hover, label
-from mixsieve_gui.widgets.layout import STRETCH, Card, Part, column, divider, row
 
 
 class Figure(QWidget):

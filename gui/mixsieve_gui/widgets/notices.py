@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
+from mixsieve_gui.widgets.boxes import STRETCH, Card, column, row
 from mixsieve_gui.widgets.controls import ShortLabel, button, label, plain_caption
-from mixsieve_gui.widgets.layout import STRETCH, Card, column, row
 from mixsieve_gui.widgets.sidebar import SIDEBAR_WIDTH
 from mixsieve_gui.workers import Worker
 

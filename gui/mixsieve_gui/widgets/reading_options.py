@@ -7,8 +7,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from mixsieve.data import Layout
+from mixsieve_gui.widgets.boxes import column, field
 from mixsieve_gui.widgets.controls import Choice, tick_box
-from mixsieve_gui.widgets.layout import column, field
 
 _DECIMALS = {None: "Automatic", ".": "Point, as in 1.5", ",": "Comma, as in 1,5"}
 

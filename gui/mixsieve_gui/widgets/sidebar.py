@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFrame, QWidget
 
 from mixsieve_gui import theme
+from mixsieve_gui.widgets.boxes import STRETCH, clear, column, divider, row, scrolled
 from mixsieve_gui.widgets.controls import label, plain_tip
-from mixsieve_gui.widgets.layout import STRETCH, clear, column, divider, row, scrolled
 
 SIDEBAR_WIDTH = 208
 

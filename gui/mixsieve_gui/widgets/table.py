@@ -88,7 +88,7 @@ class TableModel(QAbstractTableModel):
         return edit is not None
 
 
-class Table(QTableView):
+class TableView(QTableView):
     selection_changed = Signal()
 
     def __init__(self, name: str) -> None:

@@ -7,10 +7,10 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import mixsieve
-from mixsieve.differential import estimate_null_share, learn_weights, q_values
-from mixsieve.differential.adjustment import adjust_with_weights
-from mixsieve.differential.moderated import moderated_scores, trend_prior
 from mixsieve.evaluation import Scenario, null_arrays, score, simulate
+from mixsieve.fdr import estimate_null_share, learn_weights, q_values
+from mixsieve.fdr.adjustment import adjust_with_weights
+from mixsieve.testing.moderated import moderated_scores, trend_prior
 
 
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=50))

@@ -4,17 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mixsieve.analysis.methods import METHODS, Trial
+from mixsieve.analysis.comparison import Comparison, spread
 from mixsieve.analysis.settings import Settings
-from mixsieve.differential import Comparison, Design, Scores, q_values
-from mixsieve.differential.adjustment import Adjustment, adjust, adjust_with_weights
-from mixsieve.differential.comparison import spread
-from mixsieve.differential.hidden import find_hidden_pattern
-from mixsieve.differential.moderated import moderated_scores, trend_prior
 from mixsieve.errors import InputError
+from mixsieve.fdr import q_values
+from mixsieve.fdr.adjustment import Adjustment, adjust, adjust_with_weights
+from mixsieve.fdr.hidden import find_hidden_pattern
 from mixsieve.filtering import Selection
 from mixsieve.messages import aside
+from mixsieve.model import Design
 from mixsieve.numeric import Flags, Floats, Integers
+from mixsieve.testing import Scores
+from mixsieve.testing.moderated import moderated_scores, trend_prior
+from mixsieve.testing.registry import METHODS, Trial
 
 # With fewer residual degrees of freedom, ties and floors in real data make the ordinary t-test too liberal.
 _FEWEST_DF_FOR_T = 6
@@ -51,7 +53,7 @@ def choose_test(settings: Settings, design: Design, *, reference: bool = False) 
 
 def used_reference(test: str, scores: Scores) -> bool:
     """Whether this is the reference test, and it found the reference worth using."""
-    return test == "reference" and scores.merit is not None
+    return test == "reference" and scores.rank_score is not None
 
 
 def run_baseline(trial: Trial, test: str, settings: Settings) -> Baseline:

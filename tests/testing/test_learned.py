@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from mixsieve.differential.design import Design
-from mixsieve.differential.fdr import q_values
-from mixsieve.differential.learned import reference_test
-from mixsieve.differential.linear import fit_effects
-from mixsieve.differential.moderated import moderated
-from mixsieve.differential.summary import ReferenceSummary
+from mixsieve.fdr.qvalues import q_values
+from mixsieve.model.design import Design
+from mixsieve.model.linear import fit_effects
+from mixsieve.reference.gene_summary import ReferenceSummary
+from mixsieve.testing.learned import reference_test
+from mixsieve.testing.moderated import moderated
 
 GENES = 4000
 RNG = np.random.default_rng(0)
@@ -50,7 +50,7 @@ def test_null_p_values_are_calibrated(n, paired, drift):
 
 def test_a_good_reference_finds_more():
     effects = effects_of(experiment(2, changed=200, drift=1))
-    best = np.argsort(-reference_test(effects, REFERENCE).scores.merit)[:200]
+    best = np.argsort(-reference_test(effects, REFERENCE).scores.rank_score)[:200]
     assert (best < 200).sum() > 1.15 * (np.argsort(moderated(effects).p_value)[:200] < 200).sum()
 
 
@@ -59,7 +59,7 @@ def test_a_useless_reference_leaves_the_moderated_t(rows):
     effects = effects_of(experiment(3))
     result = reference_test(effects, REFERENCE.align(rows))
     np.testing.assert_array_equal(result.scores.p_value, moderated(effects).p_value)
-    assert result.scores.merit is None
+    assert result.scores.rank_score is None
     assert not result.informed.any()
 
 
@@ -69,7 +69,7 @@ def test_a_gene_that_the_reference_lacks_gets_the_moderated_t():
     result = reference_test(effects, REFERENCE.align(rows))
     np.testing.assert_array_equal(result.informed, rows >= 0)
     np.testing.assert_array_equal(result.scores.p_value[:100], moderated(effects).p_value[:100])
-    assert np.isfinite(result.scores.merit).all()
+    assert np.isfinite(result.scores.rank_score).all()
 
 
 def test_a_known_switch_is_less_surprising():
@@ -80,10 +80,10 @@ def test_a_known_switch_is_less_surprising():
     assert switch > 30 * steady
 
 
-def test_no_difference_has_no_merit_however_variable_the_gene():
+def test_no_difference_has_no_rank_score_however_variable_the_gene():
     values, gene = experiment(2), USUAL.argmax()
     values[gene, :2] = values[gene, 2:]
-    assert reference_test(effects_of(values), REFERENCE).scores.merit[gene] == 0
+    assert reference_test(effects_of(values), REFERENCE).scores.rank_score[gene] == 0
 
 
 def test_gaps_ties_and_flat_genes_in_any_row_order():

@@ -6,7 +6,8 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from mixsieve import InputError
-from mixsieve.differential import Design, fit_effects, student, welch
+from mixsieve.model import Design, fit_effects
+from mixsieve.testing import student, welch
 
 AB = (("a", "b"),)
 

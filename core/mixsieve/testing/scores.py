@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mixsieve.differential.linear import Effects
+from mixsieve.model.linear import Effects
 from mixsieve.numeric import Flags, Floats, row_moments
 
 
@@ -15,7 +15,7 @@ class Scores:
     statistic: Floats
     p_value: Floats | None
     """Two-sided; None for a statistic that only ranks."""
-    merit: Floats | None = None
+    rank_score: Floats | None = None
     """What to rank by, highest first, where that is not the p-value."""
 
     @property
@@ -37,7 +37,7 @@ def t_scores(difference: Floats, error_variance: Floats, df: Floats) -> Scores:
 
 def student(effects: Effects) -> Scores:
     """The equal-variance t-test, with whatever blocks the fit had."""
-    return t_scores(effects.difference, effects.variance * effects.leverage, effects.df)
+    return t_scores(effects.difference, effects.variance * effects.unscaled_variance, effects.df)
 
 
 def welch(case: Floats, control: Floats) -> Scores:

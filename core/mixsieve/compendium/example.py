@@ -3,8 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
-from mixsieve.analysis.compendium import build_from
 from mixsieve.analysis.study import Input, Study
+from mixsieve.compendium.studies import build_from
 from mixsieve.data import example_paths, read_matrix, read_samples, write_matrix, write_table
 from mixsieve.errors import InputError
 from mixsieve.progress import Progress, silent

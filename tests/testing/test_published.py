@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from mixsieve.differential.design import Design
-from mixsieve.differential.linear import fit_effects
-from mixsieve.differential.published import bayes, cyber_t, fold, given_variance, regularized, vote
-from mixsieve.differential.statistics import Scores
 from mixsieve.errors import InputError
+from mixsieve.model.design import Design
+from mixsieve.model.linear import fit_effects
+from mixsieve.testing.published import bayes, cyber_t, fold, given_variance, regularized, vote
+from mixsieve.testing.scores import Scores
 
 RNG = np.random.default_rng(0)
 VALUES = RNG.normal(size=(300, 7)) * RNG.lognormal(size=(300, 1))
@@ -36,7 +36,7 @@ def test_rank_only_statistics_follow_their_formulas():
         (given_variance(EFFECTS, PRIOR), DIFFERENCE / np.sqrt(PRIOR * 7 / 12)),
     ]:
         np.testing.assert_allclose(scores.statistic, expected)
-        np.testing.assert_allclose(scores.merit, np.abs(expected))
+        np.testing.assert_allclose(scores.rank_score, np.abs(expected))
         assert scores.p_value is None
 
 
@@ -87,8 +87,8 @@ def test_cyber_t_ignores_row_order_among_ties(genes):
 
 def test_the_vote_leans_to_the_better_rank():
     by_p = Scores(np.zeros(4), np.array([0.01, 0.5, 0.2, np.nan]))
-    by_merit = Scores(np.zeros(4), None, np.array([1.0, 3, 3, 2]))
-    scores = vote(by_p, by_merit)
+    by_score = Scores(np.zeros(4), None, np.array([1.0, 3, 3, 2]))
+    scores = vote(by_p, by_score)
     np.testing.assert_array_equal(scores.statistic, [1.75, 1.875, 1.625, np.nan])
-    assert np.nanargmax(scores.merit) == 2
+    assert np.nanargmax(scores.rank_score) == 2
     assert scores.p_value is None

@@ -1,4 +1,4 @@
-"""Building a reference from studies as users have them, and describing it."""
+"""Building a reference from studies as users have them."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, replace
@@ -6,14 +6,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from mixsieve.analysis.gathering import StudyFiles
-from mixsieve.analysis.result import Table
 from mixsieve.analysis.settings import Settings
 from mixsieve.analysis.study import Input, Study, check_readable, load_study
+from mixsieve.compendium.gathering import StudyFiles
 from mixsieve.data import Layout, SampleSheet
-from mixsieve.data.matrix import texts
 from mixsieve.data.names import numbered_apart
 from mixsieve.data.vocabulary import holds_results
 from mixsieve.errors import InputError
@@ -23,7 +19,7 @@ from mixsieve.reference import Reference, StudyRecord
 from mixsieve.reference.building import Sources, build, job_runner
 from mixsieve.reference.intake import PreparedStudy
 from mixsieve.reference.workers import serve
-from mixsieve.text import count, quoted
+from mixsieve.text import quoted
 
 BUILD_DEFAULTS = Settings(normalize="quantile")
 """A build reads `layout`, `scale`, `normalize`, `exclude` and `group`."""
@@ -61,46 +57,6 @@ def work() -> None:
 
     pyarrow.set_cpu_count(1)
     serve(partial(job_runner, _load))
-
-
-def describe_reference(reference: Reference) -> list[tuple[str, str]]:
-    """(topic, sentence) pairs."""
-    genes, modes = len(reference.ids), reference.mode_counts()
-    scale = "quantile-mapped to one distribution" if reference.normalized else "left as the studies had it"
-    shares = ", ".join(
-        f"{name}: {size / genes:.1%}" for name, size in modes.items() if size or name != "none"
-    )
-    return [
-        ("Reference", f"{count(genes, 'gene')}, {describe_size(reference)}"),
-        ("Scale", f"log2, {scale}"),
-        ("Modes", shares),
-    ]
-
-
-def describe_size(reference: Reference) -> str:
-    """`536 arrays of 8 studies`."""
-    studies = len(reference.studies)
-    return f"{count(reference.arrays, 'array')} of {studies:,} stud{'y' if studies == 1 else 'ies'}"
-
-
-def study_table(reference: Reference) -> Table:
-    """A row for each study of a reference."""
-    studies = reference.studies
-    return {
-        "study": texts(study.name for study in studies),
-        "arrays": np.array([len(study.samples) for study in studies]),
-        "genes": np.array([study.genes for study in studies]),
-        "scale": texts(study.scale for study in studies),
-        "groups": np.array([study.groups for study in studies]),
-        "grouped_by": texts(", ".join(study.grouped_by) for study in studies),
-    }
-
-
-def reference_gene_table(reference: Reference) -> Table:
-    """A row for each gene of a reference."""
-    names = ("mean", "global_variance", "pooled_variance", "mixture_variance")
-    columns = {name: getattr(reference.summary, name) for name in names}
-    return {"id": reference.ids, "arrays": reference.mixtures.n, "modes": reference.mixtures.k, **columns}
 
 
 def replicate_groups(

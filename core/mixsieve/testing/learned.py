@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mixsieve.differential.learned_prior import LearnedPrior, learn_prior
-from mixsieve.differential.linear import Effects
-from mixsieve.differential.moderated import Prior, moderated_scores, posterior_variance, trend_prior
-from mixsieve.differential.statistics import Scores, t_scores
-from mixsieve.differential.summary import ReferenceSummary
-from mixsieve.differential.trends import Regression
+from mixsieve.model.linear import Effects
 from mixsieve.numeric import Flags, Floats
+from mixsieve.reference.gene_summary import ReferenceSummary
+from mixsieve.testing.learned_prior import LearnedPrior, learn_prior
+from mixsieve.testing.moderated import Prior, moderated_scores, posterior_variance, trend_prior
+from mixsieve.testing.scores import Scores, t_scores
+from mixsieve.trends import Regression
 
 # The chance that the reference misleads about a gene, and that a gene's groups differ in state by accident.
 _MISLED = 0.3
@@ -43,19 +43,19 @@ def reference_test(effects: Effects, reference: ReferenceSummary) -> ReferenceTe
     if learned is None:
         return ReferenceTest(trend, prior, np.zeros_like(informed))
 
-    statistic, p_value, merit = trend.statistic, trend.p_value, np.abs(trend.statistic)
-    statistic[genes], own_p, merit[genes] = _score(effects, reference, learned)
+    statistic, p_value, rank_score = trend.statistic, trend.p_value, np.abs(trend.statistic)
+    statistic[genes], own_p, rank_score[genes] = _score(effects, reference, learned)
     p_value[genes] = _MISLED * p_value[genes] + (1 - _MISLED) * own_p
     prior.variance[genes], prior.df[genes] = learned.prior.variance, learned.prior.df
-    return ReferenceTest(Scores(statistic, p_value, merit), prior, informed)
+    return ReferenceTest(Scores(statistic, p_value, rank_score), prior, informed)
 
 
 def _score(
     effects: Effects, reference: ReferenceSummary, learned: LearnedPrior
 ) -> tuple[Floats, Floats, Floats]:
-    """Each gene's t, p-value and merit."""
+    """Each gene's t, p-value and rank_score."""
     variance = posterior_variance(effects, learned.prior)
-    t = effects.difference / np.sqrt(variance * effects.leverage)
+    t = effects.difference / np.sqrt(variance * effects.unscaled_variance)
     drift = _drift(t, reference.loadings)
     # Noise that all genes share is measured with the residual df alone, however many genes there are.
     doubt = 2 / np.maximum(effects.df, 2)
@@ -63,7 +63,9 @@ def _score(
     widening = 1 + doubt * np.maximum(drift**2 - reference.shared, 0)
     jump = learned.prior.variance * np.maximum(reference.pooled_variance / reference.mixture_variance - 1, 0)
     steady, switched = (
-        t_scores(effects.difference, noise * widening * effects.leverage, effects.df + learned.prior.df)
+        t_scores(
+            effects.difference, noise * widening * effects.unscaled_variance, effects.df + learned.prior.df
+        )
         for noise in (variance, variance + jump)
     )
     assert steady.p_value is not None
@@ -72,11 +74,11 @@ def _score(
     removed = np.minimum(2 * doubt, 1)
     net = np.clip(np.abs(t) - np.sign(t) * removed * drift, 0, np.abs(t))
     # The more of a gene's noise is shared, the less of it is left once the drift is gone.
-    sureness = (1 - removed * np.minimum(reference.shared, 0.8)) ** -0.25
-    liveliness = np.clip((learned.excess + np.log(variance / np.median(variance))) / 2, -3, 3)
+    precision = (1 - removed * np.minimum(reference.shared, 0.8)) ** -0.25
+    variability = np.clip((learned.excess + np.log(variance / np.median(variance))) / 2, -3, 3)
     # The gain fades to nothing with the evidence, so a gene cannot rank on its variance alone.
-    merit = net * sureness / np.median(sureness) + _RESPONSIVE * liveliness * np.minimum(net / 2, 1)
-    return steady.statistic, (1 - _SWITCHED) * steady.p_value + _SWITCHED * switched.p_value, merit
+    rank_score = net * precision / np.median(precision) + _RESPONSIVE * variability * np.minimum(net / 2, 1)
+    return steady.statistic, (1 - _SWITCHED) * steady.p_value + _SWITCHED * switched.p_value, rank_score
 
 
 def _drift(t: Floats, loadings: Floats) -> Floats:

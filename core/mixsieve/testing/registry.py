@@ -7,12 +7,14 @@ from typing import Literal
 
 import numpy as np
 
-from mixsieve.differential import Contrast, Design, Effects, Scores, fit_effects, published, student, welch
-from mixsieve.differential.learned import reference_test
-from mixsieve.differential.moderated import moderated, trend_prior
-from mixsieve.differential.summary import ReferenceSummary
+from mixsieve.model import Contrast, Design, Effects, fit_effects
 from mixsieve.numeric import Flags, Floats
 from mixsieve.reference import Match
+from mixsieve.reference.gene_summary import ReferenceSummary
+from mixsieve.testing import published
+from mixsieve.testing.learned import reference_test
+from mixsieve.testing.moderated import moderated, trend_prior
+from mixsieve.testing.scores import Scores, student, welch
 
 TestName = Literal[
     "t",
@@ -93,9 +95,9 @@ class Method:
 
 
 def _learned(trial: Trial, genes: Flags) -> Scores:
-    """The scores have a `merit` only if the reference was found worth using."""
+    """The scores have a `rank_score` only if the reference was found worth using."""
     test = reference_test(trial.effects.take(genes), trial.reference.take(genes))
-    return test.scores if test.informed.any() else replace(test.scores, merit=None)
+    return test.scores if test.informed.any() else replace(test.scores, rank_score=None)
 
 
 def _given_variance(kind: str) -> Method:

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mixsieve.differential import variance_ratio
-from mixsieve.differential.design import Design
-from mixsieve.differential.linear import fit_effects
-from mixsieve.differential.moderated import moderated, trend_prior
-from mixsieve.differential.statistics import student
+from mixsieve.model.design import Design
+from mixsieve.model.linear import fit_effects
+from mixsieve.testing import variance_ratio
+from mixsieve.testing.moderated import moderated, trend_prior
+from mixsieve.testing.scores import student
 
 LIMMA = pd.read_csv(Path(__file__).parent / "frozen" / "moderated.tsv.gz", sep="\t")
 

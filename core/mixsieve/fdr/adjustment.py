@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mixsieve.differential.fdr import estimate_null_share, q_values
-from mixsieve.differential.hidden import HiddenPattern
-from mixsieve.differential.weights import LAMBDA, learn_weights
+from mixsieve.fdr.hidden import HiddenPattern
+from mixsieve.fdr.qvalues import estimate_null_share, q_values
+from mixsieve.fdr.weights import LAMBDA, learn_weights
 from mixsieve.numeric import Floats
 
 # A hidden pattern's strength at which its lean starts to count in π0, and at which it counts in full.

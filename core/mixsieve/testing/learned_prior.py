@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mixsieve.differential.linear import Effects
-from mixsieve.differential.moderated import Prior
-from mixsieve.differential.summary import ReferenceSummary
-from mixsieve.differential.trends import Regression, natural_spline
+from mixsieve.model.linear import Effects
 from mixsieve.numeric import Floats
 from mixsieve.quantiles import half_ranks
+from mixsieve.reference.gene_summary import ReferenceSummary
+from mixsieve.testing.moderated import Prior
+from mixsieve.trends import Regression, natural_spline
 
 _KNOTS = 6
 _GENES_PER_TERM = 10

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from mixsieve.differential.adjustment import Adjustment
-from mixsieve.differential.design import Contrast
-from mixsieve.differential.linear import Effects
-from mixsieve.differential.statistics import Scores
+from mixsieve.fdr.adjustment import Adjustment
+from mixsieve.model.design import Contrast
+from mixsieve.model.linear import Effects
 from mixsieve.numeric import Flags, Floats, Integers, Texts
+from mixsieve.testing.scores import Scores
 
 STATUSES = {
     "tested": "tested",
@@ -90,8 +90,8 @@ class Comparison:
     @cached_property
     def order(self) -> Integers:
         """The genes, best first. Those that were not tested come last, by ID."""
-        if self.scores.merit is not None:
-            evidence = [-self._spread(self.scores.merit)]
+        if self.scores.rank_score is not None:
+            evidence = [-self._spread(self.scores.rank_score)]
         elif self.in_reference is not None:
             # In the tiny experiments that references serve, weights only blur the top of the list.
             evidence = [self.p_value]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mixsieve.differential.design import Design, indicators
+from mixsieve.model.design import Design, indicators
 from mixsieve.numeric import Flags, Floats, row_blocks, row_moments
 from mixsieve.progress import Progress, silent
 
@@ -18,7 +18,7 @@ class Effects:
 
     difference: Floats
     """Case minus control, in log2; NaN where the gene's values cannot give it."""
-    leverage: Floats
+    unscaled_variance: Floats
     """The variance of `difference` for noise of variance 1: 1/n₁ + 1/n₂ without blocks."""
     variance: Floats
     """The residual variance s²; NaN where `df` is 0."""
@@ -32,7 +32,7 @@ class Effects:
     @property
     def null_variance(self) -> Floats:
         """The variance if the two groups are taken as one. Under the null, t is independent of it."""
-        return (self.df * self.variance + self.difference**2 / self.leverage) / (self.df + 1)
+        return (self.df * self.variance + self.difference**2 / self.unscaled_variance) / (self.df + 1)
 
 
 def fit_effects(values: Floats, design: Design, *, progress: Progress = silent) -> tuple[Effects, ...]:
@@ -59,8 +59,10 @@ def fit_effects(values: Floats, design: Design, *, progress: Progress = silent) 
             done += len(chunk)
     *by_contrast, variance, df = fits
     return tuple(
-        Effects(difference, leverage, variance, df, mean)
-        for difference, leverage in zip(by_contrast[: len(signs)], by_contrast[len(signs) :], strict=True)
+        Effects(difference, unscaled_variance, variance, df, mean)
+        for difference, unscaled_variance in zip(
+            by_contrast[: len(signs)], by_contrast[len(signs) :], strict=True
+        )
     )
 
 

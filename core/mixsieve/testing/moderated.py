@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mixsieve.differential import variance_ratio
-from mixsieve.differential.linear import Effects
-from mixsieve.differential.statistics import Scores, t_scores
-from mixsieve.differential.trends import Regression, lowess, natural_spline
+from mixsieve.model.linear import Effects
 from mixsieve.numeric import Floats
+from mixsieve.testing import variance_ratio
+from mixsieve.testing.scores import Scores, t_scores
+from mixsieve.trends import Regression, lowess, natural_spline
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ def moderated_scores(effects: Effects, prior: Prior) -> Scores:
     """The t-test with each gene's posterior variance."""
     # No gene can borrow more degrees of freedom than all genes have between them.
     df = np.minimum(effects.df + prior.df, effects.df.sum())
-    return t_scores(effects.difference, posterior_variance(effects, prior) * effects.leverage, df)
+    return t_scores(effects.difference, posterior_variance(effects, prior) * effects.unscaled_variance, df)
 
 
 def posterior_variance(effects: Effects, prior: Prior) -> Floats:

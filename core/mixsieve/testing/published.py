@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from mixsieve.differential.linear import Effects
-from mixsieve.differential.statistics import Scores, t_scores
 from mixsieve.errors import InputError
+from mixsieve.model.linear import Effects
 from mixsieve.numeric import Floats, Integers, row_moments
 from mixsieve.quantiles import half_ranks
+from mixsieve.testing.scores import Scores, t_scores
 
 KAPPA = 6.0
 """The paper's κ: how many samples a group is made up to with prior ones."""
@@ -28,7 +28,9 @@ def regularized(effects: Effects) -> Scores:
 
 def given_variance(effects: Effects, variance: Floats) -> Scores:
     """t with a reference's global, pooled or mixture variance in place of the gene's own."""
-    statistic = effects.difference / np.sqrt(np.where(variance > 0, variance, np.nan) * effects.leverage)
+    statistic = effects.difference / np.sqrt(
+        np.where(variance > 0, variance, np.nan) * effects.unscaled_variance
+    )
     return Scores(statistic, None, np.abs(statistic))
 
 
@@ -55,7 +57,7 @@ def vote(first: Scores, second: Scores) -> Scores:
 
 def _ranks(scores: Scores) -> Floats:
     """From 1, best first. Ties share their mean rank."""
-    key = scores.p_value if scores.merit is None else -scores.merit
+    key = scores.p_value if scores.rank_score is None else -scores.rank_score
     assert key is not None
     ranks, scored = np.full(len(key), np.nan), ~np.isnan(key)
     ranks[scored] = half_ranks(key[scored]) / 2 + 1

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mixsieve.differential.design import Design
-from mixsieve.differential.linear import Effects
-from mixsieve.differential.statistics import t_scores
+from mixsieve.model.design import Design
+from mixsieve.model.linear import Effects
 from mixsieve.numeric import Floats, Integers, row_blocks
+from mixsieve.testing.scores import t_scores
 
 _GENES_FOR_PATTERN = 4000
 
@@ -47,7 +47,7 @@ def find_hidden_pattern(
     if df < 3 or varied.sum() < len(model):
         return None
     squares = effects.variance * effects.df
-    shift = effects.difference / np.sqrt(effects.leverage)
+    shift = effects.difference / np.sqrt(effects.unscaled_variance)
     scale = np.sqrt(np.where(varied, squares + shift**2, np.inf))
 
     def standardised(rows: Integers | slice) -> Floats:

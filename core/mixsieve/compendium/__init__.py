@@ -1,0 +1,1 @@
+"""From earlier studies, as users have them, to a reference."""
