@@ -3,7 +3,7 @@
 from functools import partial
 
 from pages import DOCS, write_page
-from validation import errors, paper, peers, references
+from validation import errors, paper, peers, references, subjects
 
 OPENING = """
 # Validation
@@ -15,7 +15,13 @@ promised FDR of 5%, with an estimated share of unchanged genes.
 """
 
 if __name__ == "__main__":
-    sections = {"errors": errors, "peers": peers, "paper": paper, "references": references}
+    sections = {
+        "errors": errors,
+        "peers": peers,
+        "subjects": subjects,
+        "paper": paper,
+        "references": references,
+    }
     images = DOCS / "images"
     write_page(
         "validation.md", OPENING, {key: partial(module.section, images) for key, module in sections.items()}

@@ -1,5 +1,5 @@
 <tool id="mixsieve_compare" name="MixSieve compare" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>finds the genes that differ between groups</description>
+    <description>finds the genes that differ between groups, or follow a number</description>
     <macros>
         <import>macros.xml</import>
         <import>macros_analysis.xml</import>
@@ -177,7 +177,7 @@ $testing.cut_seen
                 </assert_contents>
             </output>
             <expand macro="has_mixture_plot"/>
-            <output_collection name="plots" type="list" count="10">
+            <output_collection name="plots" type="list" count="12">
                 <element name="volcano_2" ftype="png">
                     <assert_contents>
                         <has_image_width min="600"/>
@@ -246,6 +246,59 @@ $testing.cut_seen
                 </assert_contents>
             </output>
         </test>
+        <!-- A trend, with a measurement and repeated measures. -->
+        <test expect_num_outputs="5">
+            <conditional name="source">
+                <param name="kind" value="matrix"/>
+                <param name="matrix" value="matrix.tsv" ftype="tabular"/>
+            </conditional>
+            <conditional name="design">
+                <param name="kind" value="trend"/>
+                <param name="samples" value="doses.tsv" ftype="tabular"/>
+                <param name="trend" value="dose"/>
+            </conditional>
+            <section name="model">
+                <repeat name="covariates">
+                    <param name="covariate" value="RIN"/>
+                </repeat>
+                <param name="subject" value="patient"/>
+            </section>
+            <output name="results" ftype="tabular">
+                <assert_contents>
+                    <has_line_matching expression="g600\t0\.[12]\d+\t.*\ttested\ttrue\t.*"/>
+                </assert_contents>
+            </output>
+            <output name="report" ftype="html">
+                <assert_contents>
+                    <has_text text="the trend with dose, allowing for RIN (as a slope), with repeated measures of each patient"/>
+                </assert_contents>
+            </output>
+        </test>
+        <!-- An ANOVA of combined groups, within each value of a column. -->
+        <test expect_num_outputs="5">
+            <conditional name="source">
+                <param name="kind" value="matrix"/>
+                <param name="matrix" value="matrix.tsv" ftype="tabular"/>
+            </conditional>
+            <conditional name="design">
+                <param name="kind" value="anova"/>
+                <param name="samples" value="doses.tsv" ftype="tabular"/>
+                <param name="group" value="dose"/>
+                <repeat name="combined">
+                    <param name="group" value="drug"/>
+                </repeat>
+            </conditional>
+            <section name="model">
+                <param name="by" value="sex"/>
+            </section>
+            <output name="results" ftype="tabular">
+                <assert_contents>
+                    <has_n_lines n="1801"/>
+                    <has_line_matching expression="g600\t.*\ttested\ttrue\t.*\tANOVA of dose and drug in sex F"/>
+                    <has_line_matching expression="g600\t.*\ttested\tfalse\t.*\tANOVA of dose and drug: interaction with sex"/>
+                </assert_contents>
+            </output>
+        </test>
         <!-- Bad input turns the job red, with a message that names the user's dataset. -->
         <test expect_failure="true" expect_exit_code="2">
             <conditional name="source">
@@ -295,18 +348,25 @@ The **sample sheet** names the samples as the matrix does, in any order::
     WT_2     control   p2
 
 Add a *Contrast* for each pair of groups to compare. For paired samples or batches, add their column under
-*Pairing or batch*. Samples of other groups are not used.
+*Pairing or batch*. Samples of other groups are not used. To test all groups at once, or a trend with dose or time,
+change *What do you want to know?*
+
+Under *Interactions, measurements and replicates*:
+
+- *Ask separately for each* tests within each cell type or time, and then whether the answers differ.
+- A *Measurement*, such as age, is allowed for as one slope.
+- *Same subject* is for technical replicates, or for patients of one group who were sampled several times.
 
 **Outputs**
 
-- **results**: every gene, best first. With several contrasts, they follow one another, and the column ``contrast``
+- **results**: every gene, best first. With several tests, they follow one another, and the column ``contrast``
   tells them apart. For the list of significant genes, run Galaxy's *Filter* tool with ``c8=='true'`` and one header line.
 
   ====== ==================== ===========================================================
   Column Header               Meaning
   ====== ==================== ===========================================================
   1      ``id``               The gene
-  2      ``log2_fold_change`` Case minus control
+  2      ``log2_fold_change`` Case minus control, a slope, or an ANOVA's widest gap
   3      ``statistic``        The test's statistic
   4      ``p_value``          Two-sided, and never weighted
   5      ``q_value``          The lowest false discovery rate at which the gene is listed
@@ -315,7 +375,7 @@ Add a *Contrast* for each pair of groups to compare. For paired samples or batch
   8      ``significant``      ``true`` or ``false``
   ====== ==================== ===========================================================
 
-- **plots**: the volcano plot, p-values and heat map of each contrast, and views of the samples.
+- **plots**: the volcano plot, p-values, heat map and top gene of each test, and views of the samples.
 
 @COMMON_OUTPUTS_HELP@
 

@@ -85,7 +85,7 @@ def _peers(analyses: Sequence[Analysis], truths: Sequence[np.ndarray]) -> np.nda
     with tempfile.TemporaryDirectory() as folder:
         files = [Path(folder, f"{number}.txt") for number in range(len(analyses))]
         for file, analysis, truth in zip(files, analyses, truths, strict=True):
-            cases = np.array(analysis.design.groups) == analysis.comparison.contrast[0]
+            cases = analysis.design.groups.has(analysis.design.contrasts[0][0])
             values = analysis.expression.values
             rows = np.column_stack([truth, values[:, cases], values[:, ~cases]])
             np.savetxt(file, rows[analysis.comparison.tested], "%.10g")

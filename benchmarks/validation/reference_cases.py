@@ -37,7 +37,7 @@ class Case:
 
     @property
     def groups(self) -> list[list[str]]:
-        return [sorted(samples_of_group(self.study, "group", group)) for group in self.contrast]
+        return [sorted(samples_of_group(self.study, ["group"], group)) for group in self.contrast]
 
     def experiment(self, first: Sequence[str], second: Sequence[str]) -> Study:
         labels = (self.contrast[0],) * len(first) + (self.contrast[1],) * len(second)
@@ -52,7 +52,7 @@ class Case:
 
 def compared_values(analysis: Analysis) -> np.ndarray:
     """(samples, genes) with the cases first, and NaN for the genes that the default set aside as flat."""
-    controls = np.array(analysis.design.groups) != analysis.comparison.contrast[0]
+    controls = ~analysis.design.groups.has(analysis.design.contrasts[0][0])
     values = analysis.expression.values.T[np.argsort(controls, kind="stable")]
     return np.where(analysis.comparison.tested, values, np.nan)
 

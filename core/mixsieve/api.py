@@ -3,64 +3,204 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import wraps
+from inspect import signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, ParamSpec
 
 from mixsieve.analysis import Analysis, Input, Settings, Study, analyse, load_study, read_record
+from mixsieve.analysis.settings import Normalization, Rule
 from mixsieve.compendium.gathering import gather_studies
-from mixsieve.compendium.studies import BUILD_DEFAULTS, build_from
-from mixsieve.data import Matrix, SampleSheet, example_paths, read_matrix, read_samples
+from mixsieve.compendium.studies import build_from
+from mixsieve.data import Layout, Matrix, SampleSheet, Scale, example_paths, read_matrix, read_samples
 from mixsieve.errors import InputError
+from mixsieve.filtering import SignalName
 from mixsieve.messages import aside
 from mixsieve.progress import Progress, silent
 from mixsieve.reference import Reference
 from mixsieve.staging import StrPath
+from mixsieve.testing.registry import TestName
 
 if TYPE_CHECKING:
     import pandas as pd
 
     MatrixLike = pd.DataFrame | pd.Series[Any] | Matrix | Study | StrPath | Sequence[StrPath]
     SheetLike = pd.DataFrame | pd.Series[Any] | SampleSheet | StrPath
+    Names = str | Sequence[str]
     OneMatrix = pd.DataFrame | Matrix | Study | StrPath
     StudyLike = OneMatrix | tuple[OneMatrix, SheetLike]
 
-_DEFAULTS = Settings()
+Options = ParamSpec("Options")
 
 
+def _over_settings(function: Callable[Options, Analysis]) -> Callable[Options, Analysis]:
+    """The options that a call leaves out are those of its `settings`."""
+    names = [name for name in signature(function).parameters if name in Settings.__dataclass_fields__]
+
+    @wraps(function)
+    def call(*given: Options.args, **options: Options.kwargs) -> Analysis:
+        if base := options.get("settings"):
+            if options.get("contrast"):
+                options.setdefault("contrasts", ())
+            for name in names:
+                options.setdefault(name, getattr(base, name))
+        return function(*given, **options)
+
+    return call
+
+
+@_over_settings
 def filter_genes(
     matrix: MatrixLike,
     *,
+    signal: SignalName = Settings.signal,
+    rule: Rule | None = None,
+    remove: Sequence[int] = (),
+    percent: float | None = None,
+    threshold: float | None = None,
+    k: int | None = None,
+    max_k: int = Settings.max_k,
+    scale: Scale | Literal["auto"] = Settings.scale,
+    normalize: Normalization = Settings.normalize,
+    exclude: Names = (),
+    group: Names = Settings.group,
+    layout: Layout | None = None,
     annotation: StrPath | None = None,
     cdf: StrPath | None = None,
-    settings: Settings = _DEFAULTS,
+    settings: Settings | None = None,
     progress: Progress = silent,
-    **options: Any,
 ) -> Analysis:
-    """Fit the mixture and decide which genes stay. `options` are fields of `Settings`, and win over it."""
-    settings = replace(settings, **options)
+    """Fit the mixture, and decide which genes stay.
+
+    Parameters
+    ----------
+    matrix
+        Genes by samples: a DataFrame, a path, several paths or a GEO accession. A Series is a ready-made signal.
+    signal
+        What the mixture is fitted to: "mean", "linear-variance" or "log-variance".
+    rule
+        How genes are removed: "auto" (the default), "kmeans", "top3", "detection", "pvac" or "none".
+    remove, percent, threshold
+        Instead of a rule: the components to remove, counted from 1; the percentage of genes; or the lowest signal.
+    k, max_k
+        The number of components, or else the most that BIC may choose.
+    scale
+        That of the values: "log2", "linear" or "counts". "auto" finds it.
+    normalize
+        "quantile" gives all samples one distribution.
+    exclude
+        Samples to leave out.
+    group
+        The column of a GEO or GCT file that colours the samples in the figures.
+    layout
+        Corrections to how a file's rows and columns are read.
+    annotation
+        A table about the genes, to join to the results.
+    cdf
+        The chip's CDF or probe table, if `matrix` is CEL files.
+    settings
+        Gives the options that this call leaves out.
+    progress
+        Called with a step's name and its share done. It may raise `Cancelled`.
+
+    Returns
+    -------
+    Analysis
+        `filtered` holds the kept rows, and `genes` says why each gene stayed or went.
+    """
+    settings = _settings(locals())
     return analyse(_study(matrix, annotation, cdf, settings, progress), settings, progress=progress)
 
 
+@_over_settings
 def compare(
     matrix: MatrixLike,
     samples: SheetLike | None = None,
     *,
     contrast: tuple[str, str] | None = None,
+    contrasts: Sequence[tuple[str, str]] = (),
+    anova: bool = False,
+    trend: str | None = None,
+    by: str | None = None,
+    group: Names = Settings.group,
+    blocks: Names = (),
+    covariates: Names = (),
+    subject: str | None = None,
+    fdr: float = Settings.fdr,
+    min_log2_fold_change: float = 0.0,
+    test: TestName | Literal["auto"] = Settings.test,
+    adjust: Literal["qvalue", "bh"] = Settings.adjust,
     reference: Reference | StrPath | None = None,
+    kappa: float = Settings.kappa,
+    vote: bool = False,
+    signal: SignalName = Settings.signal,
+    rule: Rule | None = None,
+    remove: Sequence[int] = (),
+    percent: float | None = None,
+    threshold: float | None = None,
+    cut_seen: bool = False,
+    k: int | None = None,
+    max_k: int = Settings.max_k,
+    scale: Scale | Literal["auto"] = Settings.scale,
+    normalize: Normalization = Settings.normalize,
+    exclude: Names = (),
+    layout: Layout | None = None,
     annotation: StrPath | None = None,
     cdf: StrPath | None = None,
-    settings: Settings = _DEFAULTS,
+    settings: Settings | None = None,
     progress: Progress = silent,
-    **options: Any,
 ) -> Analysis:
-    """Test `contrast`, a (case, control) pair, or several `contrasts`. `options` are fields of `Settings`."""
-    if contrast is not None:
-        options["contrasts"] = (contrast, *options.get("contrasts", ()))
-    settings = replace(settings, **options)
-    if not settings.contrasts:
-        raise InputError('Name the groups to compare: contrast=("case", "control").')
+    """Find the genes that differ between groups, or follow a number.
+
+    Parameters
+    ----------
+    matrix
+        Genes by samples: a DataFrame, a path, several paths or a GEO accession.
+    samples
+        The sample sheet: a DataFrame, a Series of groups or a path. GEO and GCT 1.3 files bring their own.
+    contrast, contrasts
+        A (case, control) pair of groups, or several. A positive fold change is higher in the case.
+    anova
+        Test whether the groups differ at all.
+    trend
+        A column of numbers, such as dose or time, whose slope is tested.
+    by
+        A column within each of whose values the question is asked; then whether the answers differ.
+    group
+        The column of groups, or several, whose values joined by "_" are then the groups.
+    blocks
+        Columns of pairs or batches to allow for.
+    covariates
+        Columns of numbers to allow for, each as one slope.
+    subject
+        A column whose samples with one value are replicates, or repeated measures, of one subject.
+    fdr, min_log2_fold_change
+        What makes a gene significant: the false discovery rate, and the least change.
+    test
+        The test. "auto" chooses from the design, never from the results.
+    adjust
+        "qvalue" for Storey's q-values, or "bh" for Benjamini and Hochberg's.
+    reference
+        Earlier arrays to borrow variances from: a path, or what `build_reference` returns.
+    kappa, vote
+        For the tests of the GMixBayes paper: the prior's weight, and the hybrid vote with the regularized t.
+    signal, rule, remove, percent, threshold, k, max_k
+        As for `filter_genes`. With no rule, genes are weighted instead of being cut.
+    cut_seen
+        Record that the cut was chosen with the discoveries in view.
+    scale, normalize, exclude, layout, annotation, cdf, settings, progress
+        As for `filter_genes`.
+
+    Returns
+    -------
+    Analysis
+        `results` holds each test in turn, best gene first. Read `notes` before relying on it.
+    """
+    contrasts = (*([contrast] if contrast is not None else []), *contrasts)
+    settings = _settings(locals())
+    settings.check_question()
     study = _with_samples(_study(matrix, annotation, cdf, settings, progress), samples)
     if isinstance(reference, Reference):
         study = study.with_file(Input("reference", reference.path, reference.name))
@@ -73,18 +213,38 @@ def build_reference(
     studies: StudyLike | list[StudyLike] | Mapping[str, StudyLike],
     output: StrPath,
     *,
+    normalize: Literal["quantile", "none"] = "quantile",
+    scale: Scale | Literal["auto"] = Settings.scale,
+    group: str = "group",
+    exclude: Names = (),
+    layout: Layout | None = None,
     threads: int | None = None,
     progress: Progress = silent,
-    **options: Any,
 ) -> Reference:
-    """Write a reference, on all cores unless `threads` says otherwise.
+    """Learn each gene's variance from earlier studies of one platform, and write it as a reference.
 
-    A study is a file, a folder of them, a GEO accession, a DataFrame, or a (matrix, sample sheet) tuple. A dict
-    names them. `options` are `normalize` (here "quantile" by default), `scale`, `group`, `exclude` and `layout`.
+    Parameters
+    ----------
+    studies
+        Each is a file, a folder of them, a GEO accession, a DataFrame, or a (matrix, sample sheet) tuple. A dict
+        names them.
+    output
+        The file to write.
+    normalize
+        "quantile" maps all arrays to one distribution; "none" leaves a jointly normalised set alone.
+    group
+        The sheets' column of groups, whose differences are kept out of the variances.
+    scale, exclude, layout, progress
+        As for `filter_genes`.
+    threads
+        The most cores to use; all by default.
+
+    Returns
+    -------
+    Reference
+        To pass to `compare`.
     """
-    if unknown := sorted(options.keys() - {"normalize", "scale", "group", "exclude", "layout"}):
-        raise TypeError(f"build_reference() has no option {unknown[0]!r}")
-    settings = replace(BUILD_DEFAULTS, **options)
+    settings = _settings(locals())
     if isinstance(studies, Mapping):
         named = list(studies.items())
     else:
@@ -110,7 +270,19 @@ def build_reference(
 def rerun(
     record: StrPath, *, moved: Sequence[StrPath] = (), threads: int = 1, progress: Progress = silent
 ) -> Analysis:
-    """Run a saved analysis again, on the very files that it was run on. `moved` says where some now are."""
+    """Run a saved analysis again, on the very files that it was run on.
+
+    Parameters
+    ----------
+    record
+        The `run.json` of a results folder.
+    moved
+        Where some of its inputs now are. They are told apart by their content.
+    threads
+        The most cores to read CEL files with.
+    progress
+        As for `filter_genes`.
+    """
     saved = read_record(record).relocated([Path(path) for path in moved])
     for file, problem in saved.problems().items():
         state = "has changed since it was run" if problem == "changed" else "is no longer there"
@@ -128,6 +300,13 @@ def load_example() -> tuple[pd.DataFrame, pd.DataFrame]:
     matrix, samples = example_paths()
     sheet = read_samples(samples)
     return read_matrix(matrix).to_frame(), pd.DataFrame({"sample": sheet.samples, **sheet.columns})
+
+
+def _settings(arguments: Mapping[str, Any]) -> Settings:
+    """Those of a function's arguments that are fields of `Settings`."""
+    options = {name: value for name, value in arguments.items() if name in Settings.__dataclass_fields__}
+    options["layout"] = options["layout"] or Layout()
+    return Settings(**options)
 
 
 def _study(

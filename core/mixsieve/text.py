@@ -18,6 +18,20 @@ def quoted(names: Iterable[str], most: int = 5) -> str:
     return f"{shown} and {len(listed) - most:,} more" if len(listed) > most else shown
 
 
+def listed(names: Iterable[str]) -> str:
+    """`a, b and c`."""
+    *first, last = names
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def was(number: int) -> str:
+    return "was" if number == 1 else "were"
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def shell_line(words: Iterable[object]) -> str:
     """A command to paste into this system's shell, in which every word stays one word of plain text."""
     plain = [str(word) for word in words]

@@ -49,6 +49,9 @@ def write_experiment() -> None:
     (DATA / "samples.tsv").write_text("".join("\t".join(row) + "\n" for row in [sheet.columns, *rows]))
     reordered = sheet[["sample", "patient", "group"]].rename(columns={"group": "the 'kind' $HOME"})
     reordered.to_csv(DATA / "samples.csv", index=False)
+    doses = {"dose": np.repeat([10, 0, 0], 4), "drug": np.repeat(["x", "x", "y"], 4), "sex": list("FFMM" * 3)}
+    doses |= {"patient": matrix.columns.str[1], "RIN": 7 + np.arange(12) * 7 % 12 / 10}
+    pd.DataFrame(doses, matrix.columns.rename("sample")).to_csv(DATA / "doses.tsv", sep="\t")
     pd.DataFrame({"symbol": "SYM" + genes.str[1:]}, genes)[500:].to_csv(DATA / "annotation.tsv", sep="\t")
 
     series = matrix.iloc[:, :8].set_axis([f"GSM{number}" for number in range(1, 9)], axis=1)

@@ -56,8 +56,10 @@ steps:
         contrasts:
           - case: {__class__: ConnectedValue}
             control: {__class__: ConnectedValue}
+        combined: []
         blocks: []
       # Galaxy's form will not run a workflow that leaves a parameter out.
+      model: {by: null, covariates: [], subject: null}
       genes: {rule: weights}
       prior: {kind: none}
       annotation: null

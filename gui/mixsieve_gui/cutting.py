@@ -26,13 +26,13 @@ def is_automatic(settings: Settings) -> bool:
 def by_hand(settings: Settings, analysis: Analysis, rule: Rule, **value: Any) -> Settings:
     """A cut of the signal on screen. With groups set the discoveries are on screen too, and the record says so."""
     signal = settings.signal if analysis.signal.name == "ready-made" else analysis.signal.name
-    return replace(settings, signal=signal).with_rule(rule, cut_seen=bool(settings.contrasts), **value)
+    return replace(settings, signal=signal).with_rule(rule, cut_seen=settings.compares, **value)
 
 
 def after_sweep(old: Settings, new: Settings) -> Settings:
     """Once every cut's discoveries have been seen, even a rule or a signal is no longer picked blind."""
     recut = any(getattr(old, name) != getattr(new, name) for name in _CUT)
-    cuts = new.contrasts and new.chosen_rule not in ("none", "weights")
+    cuts = new.compares and new.chosen_rule not in ("none", "weights")
     return replace(new, cut_seen=True) if recut and cuts else new
 
 

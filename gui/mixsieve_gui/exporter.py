@@ -97,7 +97,7 @@ class Exporter:
 
         study, settings, path = self._session.study, self._session.settings, None
         sheet = study.sheet
-        if settings.contrasts and sheet and sheet is not study.matrix.sheet and not study.files("samples"):
+        if settings.compares and sheet and sheet is not study.matrix.sheet and not study.files("samples"):
             why = "The command line reads groups from a file, and yours were set in the app."
             if not self._dialogs.ask("Save the sample sheet first", why, ["Save the sheet…"]):
                 return

@@ -5,8 +5,16 @@ from mixsieve.analysis import METHODS, Analysis
 from mixsieve.analysis.comparison import Comparison
 from mixsieve.errors import InputError
 from mixsieve.messages import Option
+from mixsieve.text import capitalised
 
-_CONTROLS = {"fdr": "The false discovery rate", "kappa": "Kappa", "percent": "The percentage"}
+ALLOWANCES = {"blocks": "Pairs or batches", "covariates": "Measurements", "subject": "Same subject"}
+"""The captions of the controls that say what to allow for."""
+_CONTROLS = {
+    "fdr": "The false discovery rate",
+    "kappa": "Kappa",
+    "percent": "The percentage",
+    **{name: f"“{caption}”" for name, caption in ALLOWANCES.items()},
+}
 
 
 def worded(text: str) -> str:
@@ -16,7 +24,7 @@ def worded(text: str) -> str:
 
 
 def _as_control(named: Option) -> str:
-    if named.aside:
+    if named.aside and named.name not in ALLOWANCES:
         return ""
     if named.name.startswith("layout."):
         return "the reading options"
@@ -26,7 +34,7 @@ def _as_control(named: Option) -> str:
 
 
 def sentence(clause: str) -> str:
-    return worded(f"{clause[:1].upper()}{clause[1:]}.")
+    return worded(f"{capitalised(clause)}.")
 
 
 def explain(error: BaseException) -> str:

@@ -141,7 +141,7 @@ class Opener(QObject):
                 self._check_record(path, partial(record.relocated, found), intact=False)
             if answer in (None, answers[0]):
                 return
-        step = "Results" if record.settings.contrasts else "Filter"
+        step = "Results" if record.settings.compares else "Filter"
         read = partial(reading.read_saved, record)
         self._open(read, step, recent=path, file=path, as_saved=intact and not problems)
 

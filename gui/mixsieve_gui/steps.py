@@ -29,8 +29,11 @@ def statuses(session: Session) -> dict[str, str]:
         "Samples": count(len(sizes), "group") if sizes else "No groups yet",
         "Take away": "Not saved" if session.unsaved else "",
     }
-    if len(settings.contrasts) == 1 and set(settings.contrasts[0]) <= set(sizes):
-        found["Samples"] = " vs ".join(f"{sizes[group]} {group}" for group in settings.contrasts[0])
+    design = analysis.design if analysis else None
+    if design and design.trend and not design.group:
+        found["Samples"] = f"{len(design.samples):,} along {design.trend.name}"
+    elif design and len(design.contrasts) == 1 and not design.anova:
+        found["Samples"] = " vs ".join(f"{design.sizes[group]} {group}" for group in design.contrasts[0])
     if analysis is None:
         return found | {"Filter": "Needs attention"}
     weighted, removed = analysis.settings.chosen_rule == "weights", analysis.selection.removed_percent

@@ -37,7 +37,7 @@ def test_explicit_options_win_and_auto_settles_the_rest(options, rule):
         ({"remove": [0]}, "counted from 1"),
         ({"contrasts": ["a", "b"]}, "a case and a control"),
         ({"contrasts": [("a", "b")] * 2}, "twice"),
-        (PAIR | {"test": "welch", "blocks": ["pair"]}, "cannot allow for blocks"),
+        (PAIR | {"test": "welch", "blocks": ["pair"]}, "can allow for nothing else"),
         (PAIR | {"test": "moderated", "signal": "log-variance", "rule": "kmeans"}, "p-values too small"),
         (PAIR | {"test": "moderated", "signal": "linear-variance"}, "p-values too small"),
         (PAIR | {"test": "moderated", "rule": "pvac"}, "p-values too small"),

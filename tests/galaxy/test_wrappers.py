@@ -63,7 +63,13 @@ def test_every_tool_is_checked():
 @each_tool
 def test_the_form_offers_every_option(tool):
     offered = {param["argument"] for _, param in form(tool) if "argument" in param}
-    automatic = {"--output", "--threads", "--no-report", "--name"}
+    automatic = {
+        "--output",
+        "--threads",
+        "--no-report",
+        "--name",
+        "--anova",
+    }  # the last is a choice of a list
     assert offered == {flag for flag in options(tool) if flag not in automatic and not flag.endswith("-name")}
 
 
@@ -83,6 +89,7 @@ def test_defaults_and_choices_are_those_of_the_core(tool):
         if (option := options(tool).get(param.get("argument"))) is None or option.name == "rule":
             continue
         default = option.to_info_dict()["default"]
+        default = default[0] if option.multiple and default else default
         if param["type"] == "boolean":
             assert (param["checked"], param["truevalue"]) == ("false", param["argument"])
         elif isinstance(option.type, click.Choice):

@@ -106,6 +106,12 @@ class User:
         QTest.keyClick(choice.view(), Qt.Key.Key_Return)
         self.wait()
 
+    def tick_in(self, choice, header):
+        """A column in a list that drops a menu."""
+        self.click(choice)
+        action = next(each for each in choice.menu.actions() if each.text().startswith(f"{header}:"))
+        self.click(choice.menu, choice.menu.actionGeometry(action).center())
+
     def type(self, widget, text, enter=True):
         widget.setFocus()
         widget.selectAll()

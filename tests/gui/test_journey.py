@@ -26,7 +26,7 @@ def test_from_a_file_to_the_same_tables_as_the_command_line(user, write_study, t
     user.click(preview.onward)
     samples = user.window.page("Samples")
     user.click(samples.suggest)
-    assert user.analysis.comparison.contrast == ("KO", "WT")
+    assert user.analysis.comparison.hypothesis.contrast == ("KO", "WT")
 
     user.click(samples.onward)
     page = user.window.page("Filter")

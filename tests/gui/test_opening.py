@@ -77,7 +77,10 @@ def test_a_sheet_picked_with_its_matrix_is_told_apart(user, write_study, tmp_pat
         "sample,genotype\n" + "".join(f"{g}_{n},{g}\n" for g in ("KO", "WT") for n in range(1, 5))
     )
     user.open(sheet, write_study())
-    assert (user.analysis.settings.group, user.analysis.comparison.contrast) == ("genotype", ("KO", "WT"))
+    assert (user.analysis.settings.group, user.analysis.comparison.hypothesis.contrast) == (
+        "genotype",
+        ("KO", "WT"),
+    )
 
 
 def test_a_sheet_that_does_not_fit_is_refused_as_a_sheet(user, write_study, tmp_path):
@@ -99,7 +102,7 @@ def test_airway_counts_go_from_their_sheet_to_a_paired_test(user, real_data):
     card.blocks.showPopup()
     menu = card.blocks.menu
     user.click(menu, menu.actionGeometry(next(a for a in menu.actions() if a.text() == "celltype")).center())
-    assert user.analysis.comparison.contrast == ("treated", "control")
+    assert user.analysis.comparison.hypothesis.contrast == ("treated", "control")
     assert user.analysis.comparison.discoveries > unpaired > 1000
 
 

@@ -52,15 +52,13 @@ def test_a_dropped_sheet_gives_contrasts_and_blocks(user, write_study, sheet):
     assert user.analysis.settings.contrasts == (("b", "a"), ("c", "a"))
 
     for block in ("patient", "day"):
-        user.click(card.blocks)
-        menu = card.blocks.menu
-        user.click(menu, menu.actionGeometry(next(a for a in menu.actions() if a.text() == block)).center())
+        user.tick_in(card.blocks, block)
     assert "confounded" in user.error
     assert user.analysis.settings.blocks == ("patient",)
     assert card.blocks.currentText() == "patient"
 
     results = user.go("Results")
-    user.choose(results.controls.contrast, ("c", "a"))
+    user.choose(results.controls.contrast, "c vs a")
     assert results.controls.found.value.text() == str(user.analysis.comparisons[1].discoveries) != "0"
     assert "c vs a" in results.overview.plot.title
 

@@ -7,8 +7,7 @@ from scipy import stats
 
 import mixsieve
 from mixsieve import InputError, Settings
-from mixsieve.analysis import METHODS, analyse
-from mixsieve.report.methods import methods_text, references
+from mixsieve.analysis import METHODS, analyse, methods_text, references
 from mixsieve.report.plots import Bars, Line, Points
 from mixsieve.report.reference_plots import experiment_gene_plot, reference_gene_plot
 
@@ -101,7 +100,7 @@ def test_a_useless_reference_gives_the_moderated_t_and_says_so(compare, studies,
         ({"test": "gmixbayes", "reference": None}, "needs a reference"),
         ({"test": "reference", "reference": None}, "needs a reference"),
         ({"signal": "log-variance", "percent": 50}, "cannot follow a filter on variance"),
-        ({"test": "gmixbayes", "blocks": "pair"}, 'cannot allow for blocks. Use test="reference"'),
+        ({"test": "gmixbayes", "blocks": "pair"}, 'can allow for nothing else. Use test="reference"'),
         ({"test": "pooled", "rule": "weights"}, "no p-values to weight"),
         ({"kappa": 8}, "kappa= belongs to"),
         ({"test": "gmixbayes", "kappa": 2}, "kappa= must be above 2"),

@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 
 import mixsieve
-from mixsieve.analysis import Input, Settings, analyse, load_study
-from mixsieve.report.methods import methods_text, references
+from mixsieve.analysis import Input, Settings, analyse, load_study, methods_text, references
 
 # The options, what the text must say, and what it must not.
 CASES = [
@@ -30,7 +29,7 @@ CASES = [
     ({"normalize": "quantile"}, ["quantile-normalised (Bolstad et al. 2003)"], ["TMM"]),
     (
         {"contrasts": [("case", "control"), ("other", "control")]},
-        ["other (n = 3) with control", "all 3 groups", "each contrast separately"],
+        ["other (n = 3) with control", "all 3 groups", "Each test was adjusted separately"],
         ["of the 13"],
     ),
     ({"contrasts": [("case", "control"), ("other", "case")], "test": "welch"}, ["Welch"], ["One model"]),

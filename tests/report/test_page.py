@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import mixsieve
-from mixsieve.report.methods import methods_text
+from mixsieve.analysis import methods_text
 
 
 class Page(HTMLParser):
@@ -34,7 +34,16 @@ def test_a_report_stands_alone(frame, sheet, tmp_path):
     analysis = mixsieve.compare(tmp_path / "study.csv", tmp_path / "sheet.csv", contrast=("case", "control"))
     page = Page(analysis, tmp_path / "out")
     best = analysis.results.iloc[0]
-    assert page.figures == {"mixture", "bic", "densities", "pca", "p_values", "volcano", "heat_map"}
+    assert page.figures == {
+        "mixture",
+        "bic",
+        "densities",
+        "pca",
+        "p_values",
+        "volcano",
+        "heat_map",
+        "top_gene",
+    }
     assert sum(link.startswith("data:image/svg") for link in page.links) == 7
     assert all(link.startswith("data:") or f'id="{link[1:]}"' in page.source for link in page.links)
     assert "script" not in page.tags
@@ -115,7 +124,7 @@ def test_cancelling_leaves_nothing(cut, tmp_path):
 
 
 def test_tables_and_plot_data_load_no_drawing_library():
-    modules = ("folder", "mixture_plots", "result_plots", "palette", "methods", "figures")
+    modules = ("folder", "mixture_plots", "result_plots", "palette", "gene_plots", "figures")
     script = (
         "".join(f"import mixsieve.report.{name};" for name in modules) + "import sys; print(*sys.modules)"
     )

@@ -8,12 +8,13 @@ from sklearn.decomposition import PCA
 import mixsieve
 from mixsieve.filtering import by_threshold
 from mixsieve.preparation.overview import principal_components, sample_densities
+from mixsieve.report.gene_plots import gene_plot
 from mixsieve.report.labels import gene_name, placed
 from mixsieve.report.mixture_plots import bic_plot, cut_plot, mixture_backdrop, mixture_plot
 from mixsieve.report.palette import style
 from mixsieve.report.plots import Area, Axis, Bars, HeatMap, Line, Mark, Points, Rule, Text
 from mixsieve.report.result_plots import heat_map_plot, ma_plot, p_value_plot, top_genes, volcano_plot
-from mixsieve.report.sample_plots import density_plot, gene_plot, pca_plot, sample_groups
+from mixsieve.report.sample_plots import density_plot, pca_plot, sample_groups
 from mixsieve.report.scales import bin_edges
 
 
@@ -145,7 +146,7 @@ def test_a_gene_is_drawn_by_group_without_its_missing_values(compare, frame):
     holed = frame.copy()
     holed.iloc[7, 0] = np.nan
     plot = gene_plot(compare(holed, rule="none"), 7)
-    assert plot.x.ticks == ((0, "case"), (1, "control"))
+    assert plot.x.ticks == ((0, "control"), (1, "case"))
     assert layers(plot, Points)[0].y == pytest.approx(frame.iloc[7, 1:5].to_numpy())
 
 

@@ -4,8 +4,8 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 import mixsieve
+from mixsieve.analysis import methods_text
 from mixsieve.report import workbook
-from mixsieve.report.methods import methods_text
 from mixsieve.report.workbook import save_workbook
 
 # Newer python-calamine warns of a default that older ones have no option for.

@@ -5,7 +5,7 @@ import pytest
 
 from mixsieve.fdr.qvalues import q_values
 from mixsieve.model.design import Design
-from mixsieve.model.linear import fit_effects
+from mixsieve.model.linear import fit_model
 from mixsieve.reference.gene_summary import ReferenceSummary
 from mixsieve.testing.learned import reference_test
 from mixsieve.testing.moderated import moderated
@@ -29,7 +29,7 @@ def experiment(n, seed=1, *, changed=0, drift=0):
 def effects_of(values, *, paired=False):
     n = values.shape[1] // 2
     blocks = {"pair": tuple(map(str, range(n))) * 2} if paired else {}
-    return fit_effects(values, Design(("a",) * n + ("b",) * n, (("a", "b"),), blocks))[0]
+    return fit_model(values, Design.of_groups("a" * n + "b" * n, ("a", "b"), **blocks)).effects[0]
 
 
 def test_the_prior_is_recovered_on_another_scale():
@@ -42,7 +42,7 @@ def test_the_prior_is_recovered_on_another_scale():
 @pytest.mark.parametrize("drift", [0, 1])
 def test_null_p_values_are_calibrated(n, paired, drift):
     runs = [effects_of(experiment(n, seed, drift=drift), paired=paired) for seed in range(12)]
-    p = np.array([reference_test(effects, REFERENCE).scores.p_value for effects in runs])
+    p = np.array([reference_test(effects, REFERENCE).p_value for effects in runs])
     assert 0.002 < (p < 0.01).mean() < 0.012
     assert (p < 0.5).mean() == pytest.approx(0.5, abs=0.06)
     assert sum(q_values(run).min() < 0.05 for run in p) <= 1
@@ -50,7 +50,7 @@ def test_null_p_values_are_calibrated(n, paired, drift):
 
 def test_a_good_reference_finds_more():
     effects = effects_of(experiment(2, changed=200, drift=1))
-    best = np.argsort(-reference_test(effects, REFERENCE).scores.rank_score)[:200]
+    best = np.argsort(-reference_test(effects, REFERENCE).rank_score)[:200]
     assert (best < 200).sum() > 1.15 * (np.argsort(moderated(effects).p_value)[:200] < 200).sum()
 
 
@@ -58,32 +58,32 @@ def test_a_good_reference_finds_more():
 def test_a_useless_reference_leaves_the_moderated_t(rows):
     effects = effects_of(experiment(3))
     result = reference_test(effects, REFERENCE.align(rows))
-    np.testing.assert_array_equal(result.scores.p_value, moderated(effects).p_value)
-    assert result.scores.rank_score is None
-    assert not result.informed.any()
+    np.testing.assert_array_equal(result.p_value, moderated(effects).p_value)
+    assert result.rank_score is None
+    assert not result.used_reference
 
 
 def test_a_gene_that_the_reference_lacks_gets_the_moderated_t():
     effects = effects_of(experiment(3))
     rows = np.where(np.arange(GENES) < 100, -1, np.arange(GENES))
     result = reference_test(effects, REFERENCE.align(rows))
-    np.testing.assert_array_equal(result.informed, rows >= 0)
-    np.testing.assert_array_equal(result.scores.p_value[:100], moderated(effects).p_value[:100])
-    assert np.isfinite(result.scores.rank_score).all()
+    assert (result.p_value[100:] != moderated(effects).p_value[100:]).all()
+    np.testing.assert_array_equal(result.p_value[:100], moderated(effects).p_value[:100])
+    assert np.isfinite(result.rank_score).all()
 
 
 def test_a_known_switch_is_less_surprising():
     values = experiment(3)
     values[0, :3] += 8 * np.sqrt(3 * USUAL[0])
     switching = replace(REFERENCE, mixture_variance=USUAL / np.where(np.arange(GENES) < 200, 30, 1))
-    steady, switch = (reference_test(effects_of(values), r).scores.p_value[0] for r in (REFERENCE, switching))
+    steady, switch = (reference_test(effects_of(values), r).p_value[0] for r in (REFERENCE, switching))
     assert switch > 30 * steady
 
 
 def test_no_difference_has_no_rank_score_however_variable_the_gene():
     values, gene = experiment(2), USUAL.argmax()
     values[gene, :2] = values[gene, 2:]
-    assert reference_test(effects_of(values), REFERENCE).scores.rank_score[gene] == 0
+    assert reference_test(effects_of(values), REFERENCE).rank_score[gene] == 0
 
 
 def test_gaps_ties_and_flat_genes_in_any_row_order():
@@ -92,9 +92,10 @@ def test_gaps_ties_and_flat_genes_in_any_row_order():
     values[:50] = 5
     order = np.random.default_rng(3).permutation(GENES)
     effects = effects_of(values)
-    scores = reference_test(effects, REFERENCE).scores
-    shuffled = reference_test(effects_of(values[order]), REFERENCE.take(order)).scores
-    for name, column in vars(scores).items():
+    scores = reference_test(effects, REFERENCE)
+    shuffled = reference_test(effects_of(values[order]), REFERENCE.take(order))
+    for name in "statistic", "p_value", "rank_score":
+        column = getattr(scores, name)
         np.testing.assert_array_equal(vars(shuffled)[name], column[order])
         np.testing.assert_array_equal(np.isnan(column), np.isnan(effects.difference))
 
@@ -102,5 +103,5 @@ def test_gaps_ties_and_flat_genes_in_any_row_order():
 def test_too_few_genes_to_learn_from():
     few = np.arange(60)
     result = reference_test(effects_of(experiment(3)[few]), REFERENCE.take(few))
-    assert not result.informed.any()
-    assert np.isfinite(result.scores.p_value).all()
+    assert not result.used_reference
+    assert np.isfinite(result.p_value).all()

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mixsieve.model.design import Design
-from mixsieve.model.linear import fit_effects
+from mixsieve.model.linear import fit_model
 from mixsieve.testing import variance_ratio
 from mixsieve.testing.moderated import moderated, trend_prior
 from mixsieve.testing.scores import student
@@ -17,7 +17,7 @@ LIMMA = pd.read_csv(Path(__file__).parent / "frozen" / "moderated.tsv.gz", sep="
 
 def effects_of(values, *, paired=False):
     blocks = {"pair": tuple("12341234")} if paired else {}
-    return fit_effects(values, Design(tuple("aaaabbbb"), (("a", "b"),), blocks))[0]
+    return fit_model(values, Design.of_groups("aaaabbbb", ("a", "b"), **blocks)).effects[0]
 
 
 @pytest.mark.parametrize("study", LIMMA.study.unique())

@@ -4,7 +4,7 @@ from scipy import stats
 
 from mixsieve.errors import InputError
 from mixsieve.model.design import Design
-from mixsieve.model.linear import fit_effects
+from mixsieve.model.linear import fit_model
 from mixsieve.testing.published import bayes, cyber_t, fold, given_variance, regularized, vote
 from mixsieve.testing.scores import Scores
 
@@ -13,7 +13,7 @@ VALUES = RNG.normal(size=(300, 7)) * RNG.lognormal(size=(300, 1))
 CASE, CONTROL = VALUES[:, :3], VALUES[:, 3:]
 PRIOR = RNG.lognormal(size=300)
 DIFFERENCE = CASE.mean(axis=1) - CONTROL.mean(axis=1)
-(EFFECTS,) = fit_effects(VALUES, Design(tuple("aaabbbb"), (("a", "b"),)))
+(EFFECTS,) = fit_model(VALUES, Design.of_groups("aaabbbb", ("a", "b"))).effects
 
 
 def naive_bayes(groups, priors, borrowed):

@@ -5,7 +5,7 @@ from mixsieve.analysis.record import Record, read_record, record_text
 from mixsieve.analysis.result import Analysis
 from mixsieve.analysis.settings import Settings
 from mixsieve.analysis.study import Input, Study, load_study
-from mixsieve.analysis.summary import describe_cut, describe_discoveries, summarise
+from mixsieve.analysis.summary import describe_discoveries, methods_text, references, summarise
 from mixsieve.testing.registry import METHODS
 
 __all__ = [
@@ -16,10 +16,11 @@ __all__ = [
     "Settings",
     "Study",
     "analyse",
-    "describe_cut",
     "describe_discoveries",
     "load_study",
+    "methods_text",
     "read_record",
     "record_text",
+    "references",
     "summarise",
 ]

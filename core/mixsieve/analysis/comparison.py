@@ -1,4 +1,4 @@
-"""One contrast's result: every gene's numbers, status and rank."""
+"""One test's result: every gene's numbers, status and rank."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from mixsieve.fdr.adjustment import Adjustment
-from mixsieve.model.design import Contrast
-from mixsieve.model.linear import Effects
+from mixsieve.model import Hypothesis
+from mixsieve.model.effects import Effects
 from mixsieve.numeric import Flags, Floats, Integers, Texts
+from mixsieve.steps import Step
 from mixsieve.testing.scores import Scores
 
 STATUSES = {
@@ -26,7 +27,7 @@ STATUSES = {
 class Comparison:
     """Arrays have one value for each gene of the matrix, in its order, and NaN where a gene has none."""
 
-    contrast: Contrast
+    hypothesis: Hypothesis
     effects: Effects
     scores: Scores
     """Of the tested genes only."""
@@ -42,6 +43,34 @@ class Comparison:
     min_log2_fold_change: float
     in_reference: Flags | None = None
     """The genes that the reference knows, if the test uses one."""
+
+    @property
+    def name(self) -> str:
+        """As in the column `contrast` of `results.tsv`."""
+        return self.hypothesis.name
+
+    @property
+    def step(self) -> Step:
+        """How the list was made from the p-values."""
+        if self.adjustment is None:
+            said = "This statistic only ranks the genes: it gives no p-values, and no FDR was controlled."
+            return Step("Error control", methods=(said,))
+        methods = [
+            *self.adjustment.methods,
+            f"Genes were called significant at a false discovery rate of {100 * self.fdr:g}%.",
+        ]
+        if self.min_log2_fold_change:
+            methods.append(
+                f"That list was then limited to genes with an absolute log2 fold change of at least "
+                f"{self.min_log2_fold_change:g}; the false discovery rate refers to the list before this limit."
+            )
+        return Step(
+            "Error control",
+            methods=tuple(methods),
+            parameters={"fdr": self.fdr, "min_log2_fold_change": self.min_log2_fold_change},
+            estimates={"pi0": self.adjustment.null_share, "discoveries": self.discoveries},
+            notes=self.adjustment.notes,
+        )
 
     @property
     def log2_fold_change(self) -> Floats:

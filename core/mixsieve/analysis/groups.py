@@ -5,19 +5,17 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
+from typing import Any
 
+from mixsieve.analysis.roles import joined
 from mixsieve.analysis.settings import Settings
 from mixsieve.analysis.study import Study
 from mixsieve.data import SampleSheet
 from mixsieve.model import Contrast
+from mixsieve.model.variables import is_control
 
 _SEPARATORS = " _.-"
 _REPLICATE = re.compile(r"(?:[ _.-]+(?:replicate|rep|r))?[ _.-]*\d+[a-z]?$|[ _.-][a-z]$", re.IGNORECASE)
-_CONTROL = re.compile(
-    r"(?<![a-z])(controls?|ctrl|ctl|con|wt|wild.?type|neg|negative|normal|healthy|untreated|untrt|"
-    r"unstimulated|uninfected|mock|vehicle|dmso|sham|placebo|baseline|none)(?![a-z])",
-    re.IGNORECASE,
-)
 
 
 def suggest_groups(samples: Sequence[str]) -> dict[str, str]:
@@ -40,7 +38,7 @@ def suggest_groups(samples: Sequence[str]) -> dict[str, str]:
 def cells_of(study: Study, column: str) -> dict[str, str]:
     """Each sample of the matrix with its cell in a column of the sheet; "" where there is none."""
     cells = dict.fromkeys(study.matrix.samples, "")
-    if study.sheet and (header := _header(study.sheet, column)) is not None:
+    if study.sheet and (header := study.sheet.find(column)) is not None:
         pairs = zip(study.sheet.samples, study.sheet.columns[header], strict=True)
         cells |= {sample: cell for sample, cell in pairs if sample in cells}
     return cells
@@ -50,7 +48,7 @@ def with_cells(study: Study, column: str, cells: Mapping[str, str]) -> Study:
     """The study with some samples' cells of a column set. The sheet's file is left as it is."""
     sheet = study.sheet or SampleSheet("", (), {})
     columns = {header: cells_of(study, header) for header in sheet.columns}
-    header = _header(sheet, column) or column
+    header = sheet.find(column) or column
     columns[header] = cells_of(study, header) | dict(cells)
     whole = {name: tuple(column.values()) for name, column in columns.items()}
     return study.with_sheet(SampleSheet("the sample table", study.matrix.samples, whole))
@@ -59,13 +57,20 @@ def with_cells(study: Study, column: str, cells: Mapping[str, str]) -> Study:
 def group_sizes(study: Study, settings: Settings) -> dict[str, int]:
     """The number of samples that each group has in use, in the order of the matrix."""
     left_out = set(settings.exclude)
-    cells = cells_of(study, settings.group)
-    return Counter(group for sample, group in cells.items() if group and sample not in left_out)
+    return Counter(
+        group for name, group in groups_of(study, settings).items() if group and name not in left_out
+    )
+
+
+def groups_of(study: Study, settings: Settings) -> dict[str, str]:
+    """Each sample of the matrix with its group; "" where it has none."""
+    columns = [cells_of(study, column) for column in settings.group_columns]
+    return {sample: joined([cells[sample] for cells in columns]) for sample in study.matrix.samples}
 
 
 def with_likely_groups(study: Study, settings: Settings) -> Settings:
     """For a new sheet: take the column of groups if only one can be meant, then fit the contrasts to it."""
-    if study.sheet and _header(study.sheet, settings.group) is None:
+    if study.sheet and not all(map(study.sheet.find, settings.group_columns)):
         tried = [replace(settings, group=header) for header in study.sheet.columns]
         likely = [each for each in tried if _has_replicates(group_sizes(study, each))]
         settings = likely[0] if len(likely) == 1 else settings
@@ -73,34 +78,44 @@ def with_likely_groups(study: Study, settings: Settings) -> Settings:
 
 
 def with_possible_contrasts(study: Study, settings: Settings) -> Settings:
-    """Drop the contrasts and blocks that the sheet no longer allows. Two groups make a contrast unasked."""
-    sizes = group_sizes(study, settings)
+    """Drop the questions and columns that the sheet no longer allows. Two groups make a contrast unasked."""
+    sheet, sizes = study.sheet or SampleSheet("", (), {}), group_sizes(study, settings)
     groups = [group for group, size in sizes.items() if size > 1]
+    trend = settings.trend if settings.trend and sheet.find(settings.trend) else None
+    anova = settings.anova and len(groups) > 1
     contrasts = tuple(pair for pair in settings.contrasts if set(pair) <= set(groups))
-    if not contrasts and len(groups) == len(sizes) == 2:
+    if not (contrasts or anova or trend) and len(groups) == len(sizes) == 2:
         contrasts = likely_contrasts(groups)[:1]
-    sheet = study.sheet
-    group = (sheet and _header(sheet, settings.group)) or settings.group
-    blocks = tuple(name for name in settings.blocks if sheet and _header(sheet, name) not in (None, group))
-    return replace(with_contrasts(settings, contrasts), group=group, blocks=blocks)
+    columns = tuple(sheet.find(name) or name for name in settings.group_columns)
+    taken = (None, *(columns if contrasts or anova or not trend else ()))
+
+    def free(*names: str | None) -> tuple[str, ...]:
+        return tuple(name for name in names if name and sheet.find(name) not in taken)
+
+    return with_question(
+        settings,
+        group=columns,
+        contrasts=contrasts,
+        anova=anova,
+        trend=next(iter(free(trend)), None),
+        by=next(iter(free(settings.by)), None),
+        subject=next(iter(free(settings.subject)), None),
+        blocks=free(*settings.blocks),
+        covariates=free(*settings.covariates),
+    )
 
 
-def with_contrasts(settings: Settings, contrasts: Sequence[Contrast]) -> Settings:
-    """Weights need a comparison, so the rule goes back to automatic with the last contrast."""
-    rule = None if settings.rule == "weights" and not contrasts else settings.rule
-    return replace(settings, contrasts=tuple(contrasts), rule=rule)
+def with_question(settings: Settings, **design: Any) -> Settings:
+    """With some fields of the design changed. Weights need a question, so they go with the last one."""
+    changed = replace(settings, rule=None if settings.rule == "weights" else settings.rule, **design)
+    return replace(changed, rule=settings.rule) if changed.compares else changed
 
 
 def likely_contrasts(groups: Sequence[str]) -> tuple[Contrast, ...]:
     """Every pair of groups once. A group that is named like a control is one; otherwise the earlier is."""
-    ordered = sorted(groups, key=lambda group: not _CONTROL.search(group))
+    ordered = sorted(groups, key=lambda group: not is_control(group))
     return tuple((case, control) for place, control in enumerate(ordered) for case in ordered[place + 1 :])
 
 
 def _has_replicates(sizes: Mapping[str, int]) -> bool:
     return len(sizes) > 1 and min(sizes.values()) > 1
-
-
-def _header(sheet: SampleSheet, column: str) -> str | None:
-    alike = [header for header in sheet.columns if header.casefold() == column.casefold()]
-    return column if column in sheet.columns else next(iter(alike), None)

@@ -5,19 +5,31 @@ from dataclasses import replace
 from mixsieve.analysis.comparing import Baseline, choose_test, compare_kept, run_baseline
 from mixsieve.analysis.comparison import Comparison
 from mixsieve.analysis.result import Analysis
-from mixsieve.analysis.samples import choose_samples, prepare_samples
+from mixsieve.analysis.samples import Chosen, choose_samples, prepare_samples
 from mixsieve.analysis.selecting import choose_signal, fit_signal, select
 from mixsieve.analysis.settings import Settings
 from mixsieve.analysis.study import Study
 from mixsieve.errors import InputError
 from mixsieve.messages import option
-from mixsieve.model import Design, fit_effects
+from mixsieve.model import Design, fit_model
 from mixsieve.preparation import Expression
 from mixsieve.progress import Progress, silent
 from mixsieve.testing.registry import Trial
 
 # The settings that each step reads, with those of the steps that it builds on.
-_EXPRESSION = ("scale", "normalize", "exclude", "group", "contrasts", "blocks")
+_EXPRESSION = (
+    "scale",
+    "normalize",
+    "exclude",
+    "group",
+    "contrasts",
+    "anova",
+    "trend",
+    "by",
+    "blocks",
+    "covariates",
+    "subject",
+)
 _SIGNAL = (*_EXPRESSION, "signal")
 _MIXTURE = (*_SIGNAL, "k", "max_k")
 _SELECTION = (*_MIXTURE, "chosen_rule", "remove", "percent", "threshold")
@@ -26,7 +38,7 @@ _SELECTION = (*_MIXTURE, "chosen_rule", "remove", "percent", "threshold")
 def analyse(
     study: Study, settings: Settings, *, previous: Analysis | None = None, progress: Progress = silent
 ) -> Analysis:
-    """Filter, and compare if the settings have a contrast. Steps that `previous` shares are not redone."""
+    """Filter, and compare if the settings ask a question. Steps that `previous` shares are not redone."""
 
     def unchanged(*names: str) -> Analysis | None:
         if previous is None or previous.study is not study:
@@ -34,18 +46,18 @@ def analyse(
         return previous if all(getattr(previous.settings, n) == getattr(settings, n) for n in names) else None
 
     if old := unchanged(*_EXPRESSION):
-        design, expression = old.design, old.expression
+        chosen, expression = old.chosen, old.expression
     else:
         progress("Preparing the values", 0)
-        design, expression = _prepare(study, settings)
+        chosen, expression = _prepare(study, settings)
     signal = old.signal if (old := unchanged(*_SIGNAL)) else choose_signal(study, expression, settings)
     fit = old.fit if (old := unchanged(*_MIXTURE)) else fit_signal(signal, settings, progress)
     if old := unchanged(*_SELECTION):
         selection = old.selection
     else:
         selection = select(study, expression, signal, fit, settings, progress)
-    filtered = Analysis(study, settings, expression, signal, fit, selection)
-    if design is None or expression is None:
+    filtered = Analysis(study, settings, chosen, expression, signal, fit, selection)
+    if (design := chosen.design) is None or expression is None:
         return filtered
 
     test, reason = choose_test(settings, design, reference=study.match is not None)
@@ -73,7 +85,6 @@ def analyse(
         )
     return replace(
         filtered,
-        design=design,
         test=test,
         test_reason=reason,
         baselines=baselines,
@@ -81,20 +92,21 @@ def analyse(
     )
 
 
-def _prepare(study: Study, settings: Settings) -> tuple[Design | None, Expression | None]:
-    samples, design = choose_samples(study, settings)
+def _prepare(study: Study, settings: Settings) -> tuple[Chosen, Expression | None]:
+    chosen = choose_samples(study, settings)
     if len(study.matrix.samples) == 1:
-        return None, None
-    return design, prepare_samples(study, settings, samples, design.groups if design else ())
+        return chosen, None
+    groups = chosen.design.groups.labels if chosen.design else ()
+    return chosen, prepare_samples(study, settings, chosen.samples, groups)
 
 
 def _baselines(
     study: Study, expression: Expression, design: Design, test: str, settings: Settings, progress: Progress
 ) -> tuple[Baseline, ...]:
-    fits = fit_effects(expression.values, design, progress=progress)
+    fit = fit_model(expression.values, design, progress=progress)
     return tuple(
         run_baseline(
-            Trial(expression.values, design, contrast, effects, study.match, settings.kappa), test, settings
+            Trial(expression.values, design, fit, place, study.match, settings.kappa), test, settings
         )
-        for contrast, effects in zip(design.contrasts, fits, strict=True)
+        for place in range(len(fit.hypotheses))
     )

@@ -17,7 +17,7 @@ from mixsieve.errors import InputError
 from mixsieve.messages import in_plain_words, worded
 from mixsieve.progress import Progress, silent
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _MOST_BYTES = 64_000_000
 _DAMAGE = (ValueError, TypeError, KeyError, AttributeError, RecursionError)
@@ -77,6 +77,16 @@ def record_text(analysis: Analysis, folder: Path, outputs: Sequence[str] = ()) -
             "test": analysis.test or None,
             "test_reason": analysis.test_reason or None,
         },
+        "steps": [
+            {
+                "name": step.name,
+                "summary": step.summary,
+                "parameters": step.parameters,
+                "estimates": step.estimates,
+                "citations": [work.short for work in step.citations],
+            }
+            for step in analysis.steps
+        ],
         "reference": _reference_entry(analysis),
         "notes": [worded(note, in_plain_words) for note in analysis.notes],
         "samples": expression.samples if expression else [],
@@ -85,8 +95,8 @@ def record_text(analysis: Analysis, folder: Path, outputs: Sequence[str] = ()) -
         "mixture": _mixture_entry(analysis),
         "comparisons": [
             {
-                "case": comparison.contrast[0],
-                "control": comparison.contrast[1],
+                "name": comparison.name,
+                **dict(zip(("case", "control"), comparison.hypothesis.contrast or (None, None), strict=True)),
                 "tested": int(comparison.tested.sum()),
                 "discoveries": comparison.discoveries,
                 "discoveries_without_filter": comparison.unfiltered_discoveries,

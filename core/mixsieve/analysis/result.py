@@ -11,22 +11,25 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mixsieve.analysis.comparing import Baseline, used_reference
+from mixsieve.analysis.comparing import Baseline
 from mixsieve.analysis.comparison import Comparison
-from mixsieve.analysis.samples import excluded_samples
+from mixsieve.analysis.samples import Chosen, data_step, excluded_samples
 from mixsieve.analysis.settings import Settings
 from mixsieve.analysis.study import Study
 from mixsieve.data import Matrix
 from mixsieve.data.names import numbered_apart
 from mixsieve.errors import InputError
 from mixsieve.filtering import Selection, Signal
-from mixsieve.messages import aside
+from mixsieve.filtering.describing import filter_step, mixture_step, rule_step
 from mixsieve.mixture import Mixture, MixtureFit
 from mixsieve.model import Design
+from mixsieve.model.describing import design_step
 from mixsieve.numeric import Columns, Floats
 from mixsieve.preparation import Expression
+from mixsieve.steps import Step, merged
+from mixsieve.testing.describing import label_of, reference_step, step_of_test
 from mixsieve.testing.registry import Method
-from mixsieve.text import count, quoted
+from mixsieve.text import count
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,13 +41,13 @@ class Analysis:
 
     study: Study
     settings: Settings
+    chosen: Chosen
     expression: Expression | None
     """None for a ready-made signal."""
     signal: Signal
     fit: MixtureFit | None
     """None if there are too few genes for a mixture, and the rule needs none."""
     selection: Selection
-    design: Design | None = None
     test: str = ""
     """A key of `METHODS`: the test that was run, also where `auto` chose it."""
     test_reason: str = ""
@@ -58,12 +61,16 @@ class Analysis:
         )
 
     @property
+    def design(self) -> Design | None:
+        return self.chosen.design
+
+    @property
     def mixture(self) -> Mixture | None:
         return self.fit.mixture if self.fit else None
 
     @property
     def comparison(self) -> Comparison:
-        """The first contrast's result."""
+        """The first test's result."""
         if not self.comparisons:
             raise InputError("This analysis only filtered. Use `compare` to test two groups.")
         return self.comparisons[0]
@@ -75,12 +82,8 @@ class Analysis:
 
     @property
     def unhelped(self) -> list[Comparison]:
-        """The contrasts in which the reference test found the reference of no use, and ran the moderated t."""
-        return [
-            c
-            for c in self.comparisons
-            if self.test == "reference" and not used_reference(self.test, c.scores)
-        ]
+        """The tests in which the reference test found the reference of no use, and ran the moderated t."""
+        return [c for c in self.comparisons if self.test == "reference" and not c.scores.used_reference]
 
     @property
     def shared_arrays(self) -> dict[str, tuple[str, str]]:
@@ -98,73 +101,48 @@ class Analysis:
             numbers[self.signal.usable] = self.mixture.assign(self.signal.values[self.signal.usable]) + 1
         return numbers
 
+    @cached_property
+    def steps(self) -> tuple[Step, ...]:
+        """What each step says it did, in the order that they were taken."""
+        settings, selection = self.settings, self.selection
+        steps = [data_step(self.study, settings, self.expression)]
+        steps += [self.expression.step] if self.expression else []
+        if self.fit:
+            steps.append(
+                mixture_step(self.signal, self.fit, by_bic=not settings.k, used=selection.from_mixture)
+            )
+        steps.append(rule_step(settings.chosen_rule, self.signal, selection))
+        steps.append(filter_step(selection, compared=bool(self.design), seen=settings.cut_seen))
+        return (*steps, *self._comparing_steps())
+
     @property
     def notes(self) -> tuple[str, ...]:
         """What the user should know before they trust the result."""
-        notes = [*self.study.matrix.notes, *(self.expression.notes if self.expression else ())]
-        if self.design and (sheet := self.study.sheet):
-            grouped = {
-                name
-                for name, group in zip(sheet.samples, sheet.column(self.settings.group), strict=True)
-                if group
-            }
-            if loose := sorted(set(self.study.matrix.samples) - grouped - set(self.settings.exclude)):
-                notes.append(
-                    f"Left out {count(len(loose), 'sample')} with no group in `{sheet.name}`: {quoted(loose)}."
-                )
-        if (table := self.study.gene_table) and not table.listed.all():
-            notes.append(
-                f"`{table.name}` has no row for {count(int((~table.listed).sum()), 'gene')} of the matrix."
-            )
-        if any(comparison.adjustment and comparison.adjustment.faded for comparison in self.comparisons):
-            notes.append(
-                "A strong pattern other than the groups, such as a batch or RNA quality, runs through the samples. "
-                "To keep the false discovery rate, the weights were turned down, and fewer genes may be found. "
-                "Look at the PCA; if you know the cause, allow for it as a block" + aside("blocks") + "."
-            )
-        if self.mixture and not self.mixture.converged:
-            notes.append(
-                "The mixture fit stopped before it converged. Check that its curve follows the histogram."
-            )
-        if not self.selection.kept.any():
-            notes.append("The filter removed every gene. Lower the cut.")
-        if self.settings.cut_seen and self.comparisons:
-            notes.append(
-                "The cut was made by hand while the number of discoveries was in view, so the true false "
-                "discovery rate may be above the stated one."
-            )
-        return (*notes, *self._reference_notes())
+        return tuple(note for step in self.steps for note in step.notes)
 
-    def _reference_notes(self) -> Iterator[str]:
-        if self.study.match is None or not self.comparisons:
+    def _comparing_steps(self) -> Iterator[Step]:
+        if self.design is None:
             return
-        name = self.study.match.reference.name
-        if not self.method.needs_reference:
-            yield f"The {self.method.label} does not use the reference `{name}`. To use it, leave the test automatic."
-            return
-        if shared := self.shared_arrays:
-            yield (
-                f"The reference `{name}` also holds {count(len(shared), 'array')} of this experiment: "
-                f"{quoted(shared)}, in {quoted(sorted({study for study, _ in shared.values()}))}. Their noise then "
-                "counts twice, so the result looks surer than it is. Build the reference without them"
-                + aside("exclude")
-                + f"; their names there are {quoted(sorted({there for _, there in shared.values()}), most=24)}."
+        fit, method = self.baselines[0].trial.fit, self.method
+        yield design_step(self.design, fit, self.chosen.notes)
+        if self.study.match:
+            lacking = int((self.comparison.status == "not_in_reference").sum())
+            yield reference_step(self.study.match, method, self.shared_arrays, lacking)
+        tests = {
+            each.name: step_of_test(
+                method,
+                each.hypothesis,
+                each.scores,
+                groups=len(self.design.sizes),
+                untested=int((each.kept & ~each.tested).sum()),
             )
-        if lacking := int((self.comparison.status == "not_in_reference").sum()):
-            yield (
-                f"`{name}` has no variance for {count(lacking, 'tested gene')}. The trend of variance with the mean "
-                "stood in for it; the status is `not_in_reference`."
-            )
-        for comparison in self.unhelped:
-            yield (
-                f"For {' vs '.join(comparison.contrast)}, `{name}` did not clearly improve on the trend of variance "
-                "with the mean, so it was given no weight: the result is that of the moderated t-test."
-            )
-        if self.method.variance and not self.method.ranks_only:
-            yield (
-                f"The {self.method.label} takes the reference's variances on trust, so the true false discovery rate "
-                "can be far above the stated one. For p-values to rely on, leave the test automatic."
-            )
+            for each in self.comparisons
+        }
+        summary = f"{label_of(method, fit.hypotheses)}, {self.test_reason}"
+        yield replace(merged(tests), summary=summary, parameters={"test": self.test})
+        control = merged({each.name: each.step for each in self.comparisons})
+        apart = ["Each test was adjusted separately."] * (len(tests) > 1 and not method.ranks_only)
+        yield replace(control, methods=(*control.methods, *apart))
 
     def included_matrix(self) -> Matrix:
         """The matrix as it came in, without the samples that were left out."""
@@ -185,7 +163,7 @@ class Analysis:
         return self._with_names(columns)
 
     def result_table(self) -> Columns:
-        """The columns of `results.tsv`: each contrast in turn, best gene first."""
+        """The columns of `results.tsv`: each test in turn, best gene first."""
         tables = [
             {name: column[comparison.order] for name, column in self.comparison_table(comparison).items()}
             for comparison in self.comparisons or [self.comparison]
@@ -196,7 +174,7 @@ class Analysis:
         }
 
     def comparison_table(self, comparison: Comparison) -> Columns:
-        """One contrast's columns of `results.tsv`, in the order of the matrix."""
+        """One test's columns of `results.tsv`, in the order of the matrix."""
         columns: Columns = {
             "log2_fold_change": comparison.log2_fold_change,
             "statistic": comparison.statistic,
@@ -210,9 +188,7 @@ class Analysis:
         if self.settings.chosen_rule == "weights":
             columns["weight"] = comparison.q_value if comparison.weight is None else comparison.weight
         if len(self.comparisons) > 1:
-            columns["contrast"] = np.full(
-                len(comparison.tested), " vs ".join(comparison.contrast), dtype=object
-            )
+            columns["contrast"] = np.full(len(comparison.tested), comparison.name, dtype=object)
         return self._with_names(columns)
 
     @property

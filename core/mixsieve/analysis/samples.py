@@ -1,42 +1,76 @@
 """From the sample sheet and the settings to the samples that are analysed, and their design."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import compress
 
+import numpy as np
+
+from mixsieve.analysis import roles
 from mixsieve.analysis.settings import Settings
 from mixsieve.analysis.study import Study
+from mixsieve.citations import cite
 from mixsieve.data import Matrix, SampleSheet
 from mixsieve.data.names import find_name
-from mixsieve.data.sheet import sheet_cells
 from mixsieve.errors import InputError
 from mixsieve.messages import aside
-from mixsieve.model import Design
+from mixsieve.model import Design, Factor
+from mixsieve.model.checks import checked
+from mixsieve.model.variables import crossed, distinct_within
 from mixsieve.preparation import Expression, prepare
-from mixsieve.text import count, quoted
+from mixsieve.steps import Step
+from mixsieve.text import count, listed, quoted, was
 
 
-def choose_samples(study: Study, settings: Settings) -> tuple[tuple[str, ...], Design | None]:
-    """The samples in the order of their names, and their design if there is a contrast."""
-    matrix = study.matrix
-    excluded = excluded_samples(study, settings)
-    if not settings.contrasts:
+@dataclass(frozen=True)
+class Chosen:
+    samples: tuple[str, ...]
+    """In the order of their names."""
+    design: Design | None = None
+    """None if the settings ask no question."""
+    notes: tuple[str, ...] = ()
+
+
+def choose_samples(study: Study, settings: Settings) -> Chosen:
+    matrix, excluded = study.matrix, excluded_samples(study, settings)
+    if not settings.compares:
         samples = tuple(sorted(set(matrix.samples) - excluded))
         if not samples:
             raise InputError(f"Every sample of `{matrix.name}` is left out. Keep at least one.")
-        return samples, None
-    sheet = _sheet(study)
-    groups = sheet.column(settings.group)
-    level = partial(_level, sheet, settings.group)
-    contrasts = tuple((level(case), level(control)) for case, control in settings.contrasts)
-    compared = {group for contrast in contrasts for group in contrast}
-    _check_spelling(sheet, settings.group, compared, set(groups) - compared)
-    rows = [row for row, name in enumerate(sheet.samples) if groups[row] in compared and name not in excluded]
-    _check_join(sheet, matrix, [sheet.samples[row] for row in rows])
-    rows.sort(key=sheet.samples.__getitem__)
-    blocks = {name: _block(sheet, name, rows) for name in settings.blocks}
-    return tuple(sheet.samples[row] for row in rows), Design(
-        tuple(groups[row] for row in rows), contrasts, blocks
+        return Chosen(samples)
+    sheet = _sheet(study).in_order()
+    _check_roles(sheet, settings)
+    groups = roles.group_labels(sheet, settings.group_columns) if settings.uses_groups else None
+    contrasts = tuple(
+        (roles.level_of(sheet, groups, case), roles.level_of(sheet, groups, control))
+        for case, control in settings.contrasts
+        if groups
+    )
+    wanted = np.array([name not in excluded for name in sheet.samples], dtype=bool)
+    notes = []
+    needed = [Factor(name, sheet.column(name)) for name in (settings.by, settings.trend) if name]
+    for place, column in enumerate(filter(None, [groups, *needed])):
+        # A sample that the sheet lacks is named once, with the first column.
+        unknown = set(matrix.samples) - set(sheet.samples) - excluded if not place else set()
+        blank = set(compress(sheet.samples, wanted & column.has(""))) & set(matrix.samples)
+        if loose := sorted(unknown | blank):
+            what = "group" if column is groups else f"`{column.name}`"
+            notes.append(
+                f"Left out {count(len(loose), 'sample')} with no {what} in `{sheet.name}`: {quoted(loose)}."
+            )
+        wanted &= ~column.has("")
+        if column is groups:
+            compared = set(column.labels) if settings.anova else {name for pair in contrasts for name in pair}
+            roles.check_spelling(sheet, column.name, compared, set(column.labels))
+            wanted &= column.has(*compared)
+    _check_join(sheet, matrix, list(compress(sheet.samples, wanted)))
+    if not wanted.any():
+        raise InputError(" ".join([f"No sample of `{sheet.name}` is left to analyse.", *notes]))
+    design = _design(sheet.only(compress(sheet.samples, wanted)), settings)
+    design, idle = checked(replace(design, group=groups and groups.take(wanted), contrasts=contrasts))
+    return Chosen(
+        design.samples, design, (*notes, *idle, *_doubts(design, sheet.only(design.samples), settings))
     )
 
 
@@ -47,10 +81,10 @@ def excluded_samples(study: Study, settings: Settings) -> set[str]:
     }
 
 
-def samples_of_group(study: Study, column: str, group: str) -> list[str]:
+def samples_of_group(study: Study, columns: Sequence[str], group: str) -> list[str]:
     sheet = _sheet(study)
-    level = _level(sheet, column, group)
-    return [sample for sample, cell in zip(sheet.samples, sheet.column(column), strict=True) if cell == level]
+    groups = roles.group_labels(sheet, columns)
+    return list(compress(sheet.samples, groups.has(roles.level_of(sheet, groups, group))))
 
 
 def prepare_samples(
@@ -63,6 +97,78 @@ def prepare_samples(
     if study.files("cdf") and settings.scale == "auto":
         return replace(of_scale(scale="log2"), scale_reason="RMA gives log2 values.")
     return of_scale(scale=settings.scale)
+
+
+def data_step(study: Study, settings: Settings, expression: Expression | None) -> Step:
+    """What was read, and how much of it was analysed."""
+    matrix, table = study.matrix, study.gene_table
+    genes, samples = count(len(matrix.ids), "gene"), count(len(matrix.samples), "sample")
+    notes = list(matrix.notes)
+    if table and not table.listed.all():
+        notes.append(
+            f"`{table.name}` has no row for {count(int((~table.listed).sum()), 'gene')} of the matrix."
+        )
+    if expression is None:
+        said = f"The input gave one value, the signal, for each of {genes}; it was used as it stood."
+        return Step("Data", f"{genes} with one value each, fitted as it stands", (said,), notes=tuple(notes))
+    used = f"{len(expression.samples):,} of " if len(expression.samples) < len(matrix.samples) else ""
+    methods = [f"The analysis covered {genes} in {used and used + 'the '}{samples}."]
+    if study.files("cdf"):
+        methods.insert(
+            0, f"Expression was computed from {count(len(matrix.samples), 'array')} by RMA ({cite('rma')})."
+        )
+    if excluded := sorted(set(settings.exclude)):
+        methods.append(
+            f"The sample{'s' * (len(excluded) > 1)} {listed(excluded)} {was(len(excluded))} excluded."
+        )
+    return Step(
+        "Data", f"{genes}, {used}{samples}", tuple(methods), {"exclude": excluded}, notes=tuple(notes)
+    )
+
+
+def _design(sheet: SampleSheet, settings: Settings) -> Design:
+    """All but the groups, from a sheet of just the analysed samples."""
+    return Design(
+        samples=sheet.samples,
+        anova=settings.anova,
+        trend=roles.measure(sheet, settings.trend) if settings.trend else None,
+        by=roles.block(sheet, settings.by) if settings.by else None,
+        blocks=tuple(roles.block(sheet, name) for name in settings.blocks),
+        covariates=tuple(roles.measure(sheet, name) for name in settings.covariates),
+        subject=roles.factor(sheet, settings.subject) if settings.subject else None,
+    )
+
+
+def _check_roles(sheet: SampleSheet, settings: Settings) -> None:
+    taken: dict[str, str] = {}
+    for name, role in settings.roles:
+        if (header := sheet.header(name)) in taken:
+            raise InputError(
+                f"The column `{header}` is given as {taken[header]}, and again as {role}. Give it once, in one role."
+            )
+        taken[header] = role
+
+
+def _doubts(design: Design, sheet: SampleSheet, settings: Settings) -> Iterator[str]:
+    """Columns that may have been meant in another role."""
+    for column in (*design.covariates, *filter(None, [design.trend])):
+        if roles.names_things(column):
+            yield (
+                f"The numbers of `{column.name}` were given one slope. If they only name batches or pairs, allow "
+                "for it as a block instead" + aside("blocks") + "."
+            )
+    used = {sheet.header(name) for name, _ in settings.roles}
+    for name in settings.group_columns if design.trend and not design.group else ():
+        if (header := sheet.find(name)) and header not in used:
+            groups = crossed(sheet.columns[header])
+            if groups.any() and distinct_within(groups, design.conditions).max() > 1:
+                yield (
+                    f"The trend takes no account of the groups in `{header}`. Allow for them as a block"
+                    + aside("blocks")
+                    + ", or ask for the trend within each"
+                    + aside("by")
+                    + "."
+                )
 
 
 def _sheet(study: Study) -> SampleSheet:
@@ -80,33 +186,3 @@ def _check_join(sheet: SampleSheet, matrix: Matrix, analysed: Sequence[str]) -> 
     if set(matrix.samples) <= set(sheet.samples):
         sheet = sheet.only([*matrix.samples, *analysed])
     sheet.positions_in(matrix)
-
-
-def _level(sheet: SampleSheet, column: str, name: str) -> str:
-    if sheet_cells([name]) == ("",):
-        raise InputError(f"`{name}` means a missing value in a sample sheet. Give that group another name.")
-    levels = sorted(set(sheet.column(column)) - {""})
-    return levels[find_name(name, levels, owner=sheet.name, kind=f"`{column}` called")]
-
-
-def _block(sheet: SampleSheet, name: str, rows: list[int]) -> tuple[str, ...]:
-    cells = sheet.column(name)
-    if blank := [sheet.samples[row] for row in rows if not cells[row]]:
-        raise InputError(
-            f"`{sheet.name}` gives no `{name}` for {count(len(blank), 'sample')}: {quoted(blank)}. "
-            "Fill that in, or leave those samples out" + aside("exclude") + "."
-        )
-    labels = tuple(cells[row] for row in rows)
-    _check_spelling(sheet, name, set(labels), set(labels))
-    return labels
-
-
-def _check_spelling(sheet: SampleSheet, column: str, used: set[str], others: set[str]) -> None:
-    """`Control` beside `control` is nearly always a slip, which would quietly drop or split samples."""
-    spellings = {name.strip().casefold(): name for name in sorted(used)}
-    for other in sorted(others):
-        if (name := spellings.get(other.strip().casefold(), other)) != other:
-            raise InputError(
-                f"The column `{column}` of `{sheet.name}` has both `{name}` and `{other}`. "
-                "If they are the same, spell them alike; if not, give them clearly different names."
-            )

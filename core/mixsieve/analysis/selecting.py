@@ -92,7 +92,7 @@ def _by_probes(
     arrays = read_arrays([*cels, *study.files("cdf")], calls=True, pvac=rule == "pvac", progress=progress)
     if arrays.pvac:
         why = f"probe sets with a PVAC score of {arrays.pvac.cut:.3f} or less were removed"
-        return filtering.keep_detected(signal, arrays.pvac.keep, why)
+        return filtering.keep_detected(signal, arrays.pvac.keep, why, rule)
     assert arrays.detection is not None
     why = "probe sets that MAS 5.0 calls Absent on every array were removed"
-    return filtering.keep_detected(signal, arrays.detection.keep, why)
+    return filtering.keep_detected(signal, arrays.detection.keep, why, rule)

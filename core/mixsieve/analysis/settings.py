@@ -20,17 +20,18 @@ from mixsieve.text import quoted
 Rule = Literal[
     "auto", "kmeans", "top3", "components", "percent", "threshold", "none", "weights", "detection", "pvac"
 ]
+Normalization = Literal["none", "quantile"]
 
 _RULE_VALUES: dict[Rule, str] = {"components": "remove", "percent": "percent", "threshold": "threshold"}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """The options of an analysis. With no `contrasts` it only filters. docs/command-line.md explains each."""
+    """The options of an analysis. With no question it only filters. docs/command-line.md explains each."""
 
     layout: Layout = field(default_factory=Layout)
     scale: Literal["auto", Scale] = "auto"
-    normalize: Literal["none", "quantile"] = "none"
+    normalize: Normalization = "none"
     exclude: tuple[str, ...] = ()
     """Samples to leave out."""
 
@@ -46,10 +47,16 @@ class Settings:
     cut_seen: bool = False
     """The cut was made by hand while the number of discoveries was in view. The methods text says so."""
 
-    group: str = "group"
+    group: str | tuple[str, ...] = "group"
+    """The column of groups, or several, whose combinations are then the groups."""
     contrasts: tuple[tuple[str, str], ...] = ()
     """(case, control) pairs."""
+    anova: bool = False
+    trend: str | None = None
+    by: str | None = None
     blocks: tuple[str, ...] = ()
+    covariates: tuple[str, ...] = ()
+    subject: str | None = None
     test: Literal["auto", TestName] = "auto"
     kappa: float = KAPPA
     """How many samples the paper's Bayesian tests make each group up to with prior ones."""
@@ -67,13 +74,44 @@ class Settings:
         self._check_comparison()
 
     @property
+    def compares(self) -> bool:
+        """Whether there is a question to test."""
+        return self.uses_groups or self.trend is not None
+
+    @property
+    def uses_groups(self) -> bool:
+        return bool(self.contrasts) or self.anova
+
+    @property
+    def group_columns(self) -> tuple[str, ...]:
+        return (self.group,) if isinstance(self.group, str) else self.group
+
+    @property
+    def roles(self) -> list[tuple[str, str]]:
+        """Each column of the sheet that the design uses, with its role in words."""
+        columns = {
+            "the groups": self.group_columns if self.uses_groups else (),
+            "the trend": (self.trend,),
+            "the column to test within": (self.by,),
+            "a block": self.blocks,
+            "a covariate": self.covariates,
+            "the subject": (self.subject,),
+        }
+        return [(name, role) for role, names in columns.items() for name in names if name is not None]
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether pairs of groups are compared with nothing allowed for, which every test can do."""
+        return not self.anova and all(role == "the groups" for _, role in self.roles)
+
+    @property
     def chosen_rule(self) -> Rule:
         """The rule as given; else the one whose value is given; else `weights` to compare, `auto` to filter."""
         if self.rule in (None, "auto") and (implied := self._rules_with_values()):
             return implied[0]
         if self.rule is not None:
             return self.rule
-        if not self.contrasts:
+        if not self.compares:
             return "auto"
         return "none" if self.test != "auto" and self.method(self.test).ranks_only else "weights"
 
@@ -126,7 +164,7 @@ class Settings:
             )
         if rule in _RULE_VALUES and not given:
             raise InputError(f"The rule `{rule}` needs its value. Add " + option(_RULE_VALUES[rule]) + ".")
-        if rule == "weights" and not self.contrasts:
+        if rule == "weights" and not self.compares:
             raise InputError(
                 "Weights are learned from a comparison, so they cannot filter by themselves. "
                 "Compare two groups, or choose another rule."
@@ -151,12 +189,29 @@ class Settings:
         if self.test == "auto":
             return
         method = self.method(self.test)
-        if self.blocks and not method.takes_blocks:
+        if not (self.is_plain or method.takes_any_design):
             others = option("test", "reference" if method.needs_reference else "moderated")
-            raise InputError(f"The {method.label} cannot allow for blocks. Use " + others + ".")
+            raise InputError(
+                f"The {method.label} only compares two groups, and can allow for nothing else. Use "
+                + others
+                + "."
+            )
         if method.ranks_only and self.chosen_rule == "weights":
             raise InputError(f"The {method.label} gives no p-values to weight. Choose another rule or test.")
         self.check_pairing(self.test)
+
+    def check_question(self) -> None:
+        """Refuse to compare with nothing to test."""
+        if not self.compares:
+            raise InputError(
+                "Say what to test: two groups"
+                + aside("contrasts")
+                + ", any difference among the groups"
+                + aside("anova")
+                + ", or a trend with a number"
+                + aside("trend")
+                + "."
+            )
 
     def check_pairing(self, test: str) -> None:
         """Refuse a filter that is not independent of the test (Bourgon et al. 2010)."""
@@ -186,6 +241,11 @@ def _conform(value: Any, kind: Any, name: str) -> Any:
     origin, parts = get_origin(kind), get_args(kind)
     if origin in (Union, UnionType) and NoneType in parts:
         return None if value is None else _conform(value, parts[0], name)
+    if origin in (Union, UnionType):
+        several = _conform(value, parts[1], name)
+        if not several:
+            raise InputError(option(name) + " must name at least one column.")
+        return several if len(several) > 1 else several[0]
     if origin is Literal:
         if isinstance(value, str) and value in parts:
             return value

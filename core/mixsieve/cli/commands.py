@@ -70,6 +70,7 @@ def filter_genes(**given: Any) -> None:
 @options.together(
     options.running,
     options.design,
+    options.by,
     options.testing,
     options.priors,
     options.reporting,
@@ -78,11 +79,13 @@ def filter_genes(**given: Any) -> None:
     options.reading(),
 )
 def compare(**given: Any) -> None:
-    """Find the genes of MATRIX that differ between groups.
+    """Find the genes of MATRIX that differ between groups, or follow a number.
 
+    Ask with --contrast, --anova or --trend.
     With no --rule, genes are weighted instead of cut. Naming a rule filters first, then runs the t-test.
     With a --reference, each gene borrows its variance from earlier arrays.
     """
+    options.settings_from(given).check_question()
     _analyse(given)
 
 

@@ -7,6 +7,7 @@ _OTHERWISE = {
     "annotation_columns": "annotation-column",
     "blocks": "block",
     "contrasts": "contrast",
+    "covariates": "covariate",
     "moved": "input",
     "sample_columns": "sample-column",
 }

@@ -37,7 +37,7 @@ def setting(name: str, help: str, **details: Any) -> Callable[[Any], Any]:
         details["type"] = click.Choice(choices, case_sensitive=False)
     default = getattr(Settings, name)
     if default not in (None, ()):
-        details |= {"default": default, "show_default": True}
+        details |= {"default": (default,) if details.get("multiple") else default, "show_default": True}
     return click.option(flag(name), name, help=help, **details)
 
 
@@ -125,23 +125,35 @@ sheet = together(
         help="The sample sheet. GEO and GCT 1.3 files bring their own.",
     ),
     name_of("samples"),
-    setting("group", "The sheet's column of groups.", metavar="COLUMN"),
+    setting(
+        "group",
+        "The sheet's column of groups. If repeated, the groups are the combinations.",
+        multiple=True,
+        metavar="COLUMN",
+    ),
 )
 contrast = setting(
-    "contrasts",
-    "The groups to compare. Repeatable.",
-    nargs=2,
-    multiple=True,
-    required=True,
-    metavar="CASE CONTROL",
+    "contrasts", "The groups to compare. Repeatable.", nargs=2, multiple=True, metavar="CASE CONTROL"
 )
 design = together(
     sheet,
     contrast,
+    setting("anova", "Test whether the groups differ at all.", is_flag=True),
+    setting("trend", "Test the slope on a column of numbers, such as dose or time.", metavar="COLUMN"),
     setting(
         "blocks", "A column of pairs or batches to allow for. Repeatable.", multiple=True, metavar="COLUMN"
     ),
+    setting(
+        "covariates",
+        "A column of numbers to allow for, as one slope. Repeatable.",
+        multiple=True,
+        metavar="COLUMN",
+    ),
+    setting(
+        "subject", "Samples that share a value are replicates or repeated measures of one.", metavar="COLUMN"
+    ),
 )
+by = setting("by", "Test within each value of this column, and whether the answers differ.", metavar="COLUMN")
 errors = together(
     setting("fdr", "The false discovery rate.", metavar="RATE"),
     setting("adjust", "Storey's q-values, or Benjamini and Hochberg's."),

@@ -11,7 +11,7 @@ from mixsieve.text import shell_line
 
 def command_line(study: Study, settings: Settings, output: Path, *, sheet: Path | None = None) -> str:
     """Only options that differ from their defaults appear. `sheet` is where a sheet with no file was saved."""
-    command = mixsieve.commands["compare" if settings.contrasts else "filter"]
+    command = mixsieve.commands["compare" if settings.compares else "filter"]
     matrices = study.files("matrix")
     given: dict[str, object] = {
         file.role: file.path.absolute() for file in study.inputs if file.role != "matrix"

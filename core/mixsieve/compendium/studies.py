@@ -1,6 +1,6 @@
 """Building a reference from studies as users have them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
@@ -22,7 +22,8 @@ from mixsieve.reference.workers import serve
 from mixsieve.text import quoted
 
 BUILD_DEFAULTS = Settings(normalize="quantile")
-"""A build reads `layout`, `scale`, `normalize`, `exclude` and `group`."""
+"""A build reads `layout`, `scale`, `normalize`, `exclude` and `group`, which is one column."""
+_GROUP = str(BUILD_DEFAULTS.group)
 
 
 def build_from(
@@ -75,7 +76,7 @@ def replicate_groups(
         header: [values[rows[sample]] if sample in rows else "" for sample in samples]
         for header, values in sheet.columns.items()
     }
-    if header := _named_column(sheet, column) or _named_column(sheet, BUILD_DEFAULTS.group):
+    if header := sheet.find(column) or sheet.find(_GROUP):
         return tuple(cells[header]), (header,)
     used = []
     for header in sorted(cells, key=lambda header: (len(set(cells[header])), header)):
@@ -84,12 +85,6 @@ def replicate_groups(
             groups = crossed
             used.append(header)
     return tuple("\t".join(group) for group in groups), tuple(used)
-
-
-def _named_column(sheet: SampleSheet | None, column: str) -> str | None:
-    headers: Collection[str] = sheet.columns if sheet else ()
-    alike = (header for header in headers if header.casefold() == column.strip().casefold())
-    return column if column in headers else next(alike, None)
 
 
 def _name(study: StudyFiles | Study) -> str:
@@ -139,7 +134,7 @@ def _prepared(study: Study, name: str, settings: Settings) -> PreparedStudy:
         raise InputError(f"Every sample of `{name}` is left out. Leave out the study itself instead.")
     if study.sheet:
         study.sheet.positions_in(matrix)
-    groups, columns = replicate_groups(study.sheet, samples, settings.group)
+    groups, columns = replicate_groups(study.sheet, samples, str(settings.group))
     excluded = tuple(sorted(set(matrix.samples) - set(samples)))
     return PreparedStudy(
         name, matrix.ids, prepare(matrix, samples, scale=settings.scale), groups, columns, excluded
@@ -150,5 +145,5 @@ def _check_names(settings: Settings, studies: list[StudyRecord]) -> None:
     if unmet := sorted(set(settings.exclude).difference(*(study.excluded for study in studies))):
         raise InputError(f"No study has a sample {quoted(unmet)} to leave out. Check the spelling.")
     columns = {column.casefold() for study in studies for column in study.grouped_by}
-    if settings.group.strip().casefold() not in {BUILD_DEFAULTS.group, *columns}:
+    if str(settings.group).strip().casefold() not in {_GROUP, *columns}:
         raise InputError(f"No study's sample sheet has a column `{settings.group}`. Check the spelling.")

@@ -3,7 +3,7 @@
 import datetime
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from mixsieve.data.layout import Decimal
@@ -117,3 +117,16 @@ def detect_notation(name: str, cells: Iterable[str], *, semicolons: bool) -> Not
         f"`{name}` has values such as `{doubtful[0]}`, where `{mark}` could be the decimal mark or could "
         "group thousands. Name the decimal mark with " + option("layout.decimal") + "."
     )
+
+
+def column_numbers(cells: Sequence[str]) -> list[float]:
+    """A sample sheet's column as numbers, in either decimal convention. Text is NaN, as is a doubtful `1,234`."""
+    commas = any("," in cell and _FRACTION.fullmatch(cell) and not _GROUPED.fullmatch(cell) for cell in cells)
+
+    def parsed(cell: str) -> float:
+        try:
+            return Notation("," if commas else ".").parse(cell)
+        except ValueError:
+            return math.nan
+
+    return list(map(parsed, cells))

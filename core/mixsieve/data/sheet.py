@@ -50,13 +50,30 @@ class SampleSheet:
 
     def column(self, name: str) -> tuple[str, ...]:
         """One column's cells, in the order of `samples`."""
+        return self.columns[self.header(name)]
+
+    def header(self, name: str) -> str:
+        """A column's name as the sheet spells it."""
         headers = list(self.columns)
-        return self.columns[headers[find_name(name, headers, owner=self.name)]]
+        return headers[find_name(name, headers, owner=self.name)]
+
+    def find(self, name: str) -> str | None:
+        """`header`, or None if there is no such column."""
+        try:
+            return self.header(name)
+        except InputError:
+            return None
+
+    def in_order(self) -> SampleSheet:
+        """With its rows in the order of the samples' names."""
+        return self._rows(sorted(range(len(self.samples)), key=self.samples.__getitem__))
 
     def only(self, samples: Iterable[str]) -> SampleSheet:
         """The rows of these samples."""
         wanted = set(samples)
-        rows = [row for row, sample in enumerate(self.samples) if sample in wanted]
+        return self._rows([row for row, sample in enumerate(self.samples) if sample in wanted])
+
+    def _rows(self, rows: Sequence[int]) -> SampleSheet:
         columns = {header: tuple(cells[row] for row in rows) for header, cells in self.columns.items()}
         return SampleSheet(self.name, tuple(self.samples[row] for row in rows), columns)
 

@@ -44,6 +44,7 @@ def run_contenders(
 
 
 def single_contrast(settings: Settings) -> Settings:
-    if len(settings.contrasts) != 1:
-        raise InputError("An evaluation takes one contrast. Give " + option("contrasts") + " once.")
+    """A question with `by` is several tests, of which the first is scored."""
+    if len(settings.contrasts) + settings.anova + bool(settings.trend) != 1:
+        raise InputError("An evaluation takes one question. Give " + option("contrasts") + " once.")
     return settings

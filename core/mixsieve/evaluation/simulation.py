@@ -84,9 +84,9 @@ class Scenario:
 
 def null_arrays(study: Study, settings: Settings, group: str | None = None) -> Floats:
     """The log2 values of a study's samples, or of one group's, to plant effects in."""
-    samples, _ = choose_samples(study, settings)
+    samples = choose_samples(study, settings).samples
     if group is not None:
-        samples = tuple(sorted(set(samples) & set(samples_of_group(study, settings.group, group))))
+        samples = tuple(sorted(set(samples) & set(samples_of_group(study, settings.group_columns, group))))
     values = prepare_samples(study, settings, samples).values
     # Effects go to random rows, which must not depend on the order of the file's.
     return values[np.lexsort((values[:, 0], study.id_order))]

@@ -12,7 +12,7 @@ from mixsieve.errors import InputError
 from mixsieve.evaluation.contenders import single_contrast
 from mixsieve.evaluation.trials import MOST_RUNS
 from mixsieve.messages import aside, option
-from mixsieve.model import Design, fit_effects
+from mixsieve.model import Design, fit_model
 from mixsieve.numeric import Columns, Floats, Integers
 from mixsieve.parallel import with_progress
 from mixsieve.progress import Progress, silent
@@ -98,20 +98,20 @@ def subsample(
     The gold list is the top by |t| on all samples. A draw depends on the seed, its size and its number alone.
     """
     names = _names(methods, study)
-    if single_contrast(settings).blocks:
+    if not single_contrast(settings).is_plain:
         raise InputError("Repeated sampling draws each group by itself, so it cannot allow for blocks.")
-    samples, design = choose_samples(study, settings)
+    design = choose_samples(study, settings).design
     assert design is not None
-    values = prepare_samples(study, settings, samples, design.groups).values
+    values = prepare_samples(study, settings, design.samples, design.groups.labels).values
     contrast, sizes = design.contrasts[0], _sizes(sampling, design)
-    whole = student(fit_effects(values, design)[0])
+    whole = student(fit_model(values, design).effects[0])
     if sampling.top >= whole.testable.sum():
         raise InputError(
             f"`{study.matrix.name}` has {count(int(whole.testable.sum()), 'gene')} to test, so every statistic "
             f"would find the top {sampling.top:,}. Lower " + option("top") + "."
         )
     gold = _top(Scores(whole.statistic, None, np.abs(whole.statistic)), study.id_order, sampling.top)
-    members = [np.flatnonzero(np.array(design.groups, dtype=object) == group) for group in contrast]
+    members = [np.flatnonzero(design.groups.has(group)) for group in contrast]
     everything = np.ones(len(values), bool)
 
     def draw(job: tuple[int, int]) -> list[int]:
@@ -119,8 +119,8 @@ def subsample(
         part = values.take(
             np.concatenate([random.choice(group, size, replace=False) for group in members]), axis=1
         )
-        small = Design((contrast[0],) * size + (contrast[1],) * size, (contrast,))
-        trial = Trial(part, small, contrast, fit_effects(part, small)[0], study.match, settings.kappa)
+        small = Design.of_groups((contrast[0],) * size + (contrast[1],) * size, contrast)
+        trial = Trial(part, small, fit_model(part, small), 0, study.match, settings.kappa)
         lists = (
             _top(STATISTICS[name].score(trial, everything), study.id_order, sampling.top) for name in names
         )

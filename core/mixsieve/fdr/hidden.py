@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mixsieve.model.design import Design
-from mixsieve.model.linear import Effects
+from mixsieve.model.effects import Effects
 from mixsieve.numeric import Floats, Integers, row_blocks
 from mixsieve.testing.scores import t_scores
 
@@ -40,7 +40,9 @@ def find_hidden_pattern(
     values: Floats, genes: Integers, design: Design, effects: Effects
 ) -> HiddenPattern | None:
     """The first principal component of the residuals of some rows of `values`, whose fits are `effects`."""
-    model = design.model()
+    if design.subject or not effects.signed:
+        return None
+    model = design.matrix()
     fitted = model @ np.linalg.pinv(model)
     df = design.residual_df
     varied = effects.variance > 0

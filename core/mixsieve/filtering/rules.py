@@ -1,19 +1,21 @@
 """The rules that decide which genes stay. Each returns a Selection, and none sees the samples' groups."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from itertools import product
 
 import numpy as np
 
+from mixsieve.citations import cite
 from mixsieve.errors import InputError
 from mixsieve.filtering.auto import automatic_cut
 from mixsieve.filtering.signals import Signal
 from mixsieve.messages import aside
 from mixsieve.mixture import Mixture, MixtureFit
 from mixsieve.numeric import Flags, Texts
-from mixsieve.text import count
+from mixsieve.preparation.expression import FEW_READS
+from mixsieve.text import capitalised, count, listed, was
 
 REASONS = {
     "kept": "kept",
@@ -43,6 +45,15 @@ class Selection:
     """The components that the rule removed by name, counted from 0."""
     background: Flags | None = None
     """With weights, the genes that `auto` would have cut by their mean."""
+    said: tuple[str, ...] | None = None
+    """What the rule did, for a methods section, where the explanation would not do."""
+    cuts: bool = True
+    """False where there is no filter, and only genes that cannot be used may go."""
+    from_mixture: bool = False
+
+    @property
+    def methods(self) -> tuple[str, ...]:
+        return (f"{capitalised(self.explanation)}.",) if self.said is None else self.said
 
     @cached_property
     def kept(self) -> Flags:
@@ -62,12 +73,9 @@ class Selection:
 
 def keep_all(signal: Signal) -> Selection:
     """No filter. Even the genes that the mixture could not use stay."""
-    return Selection(np.full(len(signal.values), "kept", dtype=object), "no genes were filtered out")
-
-
-def keep_usable(signal: Signal, explanation: str) -> Selection:
-    """Remove only the genes that were set aside before the fit."""
-    return Selection(_reasons(signal, np.zeros(len(signal.values), bool), "kept"), explanation)
+    return Selection(
+        np.full(len(signal.values), "kept", dtype=object), "no genes were filtered out", cuts=False
+    )
 
 
 def keep_for_weights(signal: Signal, fit: MixtureFit, few_reads: Flags) -> Selection:
@@ -77,21 +85,22 @@ def keep_for_weights(signal: Signal, fit: MixtureFit, few_reads: Flags) -> Selec
     """
     reasons = _reasons(signal, few_reads, "few_reads")
     background = ~by_auto(signal, fit).kept if signal.name == "mean" else None
-    return Selection(
-        reasons, "all genes that can be tested were weighted instead of being cut", background=background
-    )
+    sparse = int((reasons == "few_reads").sum())
+    said = f"The {count(sparse, 'gene')} with fewer than {FEW_READS} reads in all {was(sparse)} not tested."
+    why = "all genes that can be tested were weighted instead of being cut"
+    return Selection(reasons, why, background=background, said=(said,) * bool(sparse), cuts=False)
 
 
-def keep_detected(signal: Signal, detected: Flags, explanation: str) -> Selection:
-    """Keep the genes that a probe-level filter passed."""
-    return Selection(_reasons(signal, ~detected, "not_detected"), explanation)
+def keep_detected(signal: Signal, detected: Flags, explanation: str, source: str) -> Selection:
+    """Keep the genes that a probe-level filter passed. `source` is the key of its citation."""
+    said = f"{capitalised(explanation)} ({cite(source)})."
+    return Selection(_reasons(signal, ~detected, "not_detected"), explanation, said=(said,))
 
 
-def by_threshold(
-    signal: Signal, threshold: float, explanation: str = "the threshold was set by hand"
-) -> Selection:
+def by_threshold(signal: Signal, threshold: float) -> Selection:
     """Remove the genes whose signal is below a value."""
-    return Selection(_reasons(signal, signal.values < threshold, "below_threshold"), explanation, threshold)
+    said = f"Genes with a {signal.label} below a threshold set by hand were removed."
+    return replace(_below(signal, threshold, "the threshold was set by hand"), said=(said,))
 
 
 def by_percent(signal: Signal, percent: float) -> Selection:
@@ -99,17 +108,16 @@ def by_percent(signal: Signal, percent: float) -> Selection:
     ordered = np.sort(signal.values[signal.usable])
     lowest = round(percent / 100 * len(signal.values)) - (len(signal.values) - len(ordered))
     explanation = f"the lowest {percent:g}% of genes were to be removed"
-    if lowest <= 0 or not len(ordered):
-        return keep_usable(signal, explanation)
-    return by_threshold(signal, _above(ordered, lowest), explanation)
+    threshold = _above(ordered, lowest) if lowest > 0 and len(ordered) else None
+    said = f"The filter was set to remove the {percent:g}% of genes with the lowest {signal.label}."
+    return replace(_below(signal, threshold, explanation), said=(said,))
 
 
 def by_auto(signal: Signal, fit: MixtureFit) -> Selection:
     """Remove the mixture's low background population."""
     cut = automatic_cut(fit)
-    if cut.threshold is None:
-        return keep_usable(signal, cut.explanation)
-    return by_threshold(signal, cut.threshold, cut.explanation)
+    said = f"By MixSieve's automatic rule, {cut.explanation}."
+    return replace(_below(signal, cut.threshold, cut.explanation), said=(said,), from_mixture=True)
 
 
 def by_top3(signal: Signal, mixture: Mixture) -> Selection:
@@ -127,7 +135,7 @@ def by_components(
     signal: Signal,
     mixture: Mixture,
     remove: Collection[int],
-    explanation: str = "the components to remove were chosen by hand",
+    explanation: str = "",
 ) -> Selection:
     """Remove the genes of some components, counted from 0.
 
@@ -140,14 +148,29 @@ def by_components(
             f"There is no component {max(beyond) + 1} to remove: the mixture has {count(mixture.k, 'component')}. "
             f"Choose from 1 to {mixture.k}, or set their number" + aside("k") + "."
         )
+    said = None
+    if not explanation:
+        explanation, numbers = (
+            "the components to remove were chosen by hand",
+            [str(n + 1) for n in sorted(removed)],
+        )
+        which = f"Component{'s' * (len(numbers) > 1)} {listed(numbers or ['none'])}"
+        said = (f"{which}, counted by rising mean, {was(len(numbers))} removed by hand.",)
+    chosen = partial(Selection, explanation=explanation, components=removed, said=said, from_mixture=True)
     if not removed or removed != set(range(len(removed))):
         gone = np.isin(mixture.assign(np.nan_to_num(signal.values)), list(removed))
-        return Selection(_reasons(signal, gone, "removed_component"), explanation, None, removed)
+        return chosen(_reasons(signal, gone, "removed_component"))
     ordered = np.sort(signal.values[signal.usable])
     lead = np.cumsum(np.where(mixture.assign(ordered) < len(removed), 1, -1))
     threshold = _above(ordered, int(np.argmax(np.append(0, lead))))
     reasons = _reasons(signal, signal.values < threshold, "below_threshold")
-    return Selection(reasons, explanation, threshold, removed)
+    return chosen(reasons, threshold=threshold)
+
+
+def _below(signal: Signal, threshold: float | None, explanation: str) -> Selection:
+    """With no threshold, only the genes that were set aside before the fit go."""
+    gone = signal.values < (-np.inf if threshold is None else threshold)
+    return Selection(_reasons(signal, gone, "below_threshold"), explanation, threshold)
 
 
 def _lower_cluster(mixture: Mixture) -> list[int]:

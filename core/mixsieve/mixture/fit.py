@@ -59,7 +59,16 @@ def fit_mixture(
 ) -> MixtureFit:
     """Fit finite `values` with `k` components, or with the K in 1..`max_k` that BIC prefers.
 
-    The search ends a few K past the best. `exhaustive` carries the curve on to `max_k`, and changes no fit.
+    Parameters
+    ----------
+    values
+        At least 20 numbers, in any shape.
+    k, max_k
+        The number of components, or else the most that BIC may choose.
+    exhaustive
+        The search ends a few K past the best. This carries the BIC curve on to `max_k`, and changes no fit.
+    progress
+        Called with a step's name and its share done. It may raise `Cancelled`.
     """
     ordered = np.sort(np.asarray(values, dtype=np.float64).reshape(1, -1)) + 0.0  # −0 sorts anywhere among 0
     _check_components(max_k)

@@ -1,87 +1,131 @@
-"""Which samples are compared, and what else is known about them."""
+"""Which samples are analysed, what is asked of them, and what is allowed for."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
+from typing import TypeVar
 
 import numpy as np
 
-from mixsieve.errors import InputError
-from mixsieve.numeric import Floats
-from mixsieve.text import count, quoted
+from mixsieve.model.variables import Factor, Measure, crossed, distinct_within
+from mixsieve.numeric import Flags, Floats, Integers
 
 Contrast = tuple[str, str]
 """The case group, then the control group."""
 
+Variable = TypeVar("Variable", Factor, Measure)
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, kw_only=True)
 class Design:
-    """Each sample's group and blocks (its pair, its batch), and the contrasts to test. It checks itself."""
+    """A model matrix with named terms. `model.checks` says whether it can answer its questions."""
 
-    groups: tuple[str, ...]
-    contrasts: tuple[Contrast, ...]
-    blocks: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    samples: tuple[str, ...]
+    group: Factor | None = None
+    """None where only a trend is asked for."""
+    contrasts: tuple[Contrast, ...] = ()
+    anova: bool = False
+    trend: Measure | None = None
+    by: Factor | None = None
+    """Each question is asked within each of its levels, and then whether the answers differ."""
+    blocks: tuple[Factor, ...] = ()
+    covariates: tuple[Measure, ...] = ()
+    subject: Factor | None = None
+    """A random effect, so not among the terms."""
 
-    def __post_init__(self) -> None:
-        for case, control in self.contrasts:
-            if case == control:
-                raise InputError(f"The contrast compares `{case}` with itself. Name two different groups.")
-        for group, size in self.sizes.items():
-            if size < 2:
-                raise InputError(
-                    f"The group `{group}` has {count(size, 'sample')}. A test needs at least 2 samples a "
-                    "group, to tell a change from noise. Add replicates, or choose other groups."
-                )
-        for names in [*([name] for name in self.blocks), list(self.blocks)] if self.blocks else []:
-            self._check_blocks(names)
+    @staticmethod
+    def of_groups(groups: Sequence[str], *contrasts: Contrast, **blocks: Sequence[str]) -> "Design":
+        """Contrasts among samples that are known only by their place."""
+        return Design(
+            samples=tuple(map(str, range(len(groups)))),
+            group=Factor("group", tuple(groups)),
+            contrasts=contrasts,
+            blocks=tuple(Factor(name, tuple(labels)) for name, labels in blocks.items()),
+        )
+
+    @property
+    def groups(self) -> Factor:
+        """`group`, or one nameless group of all samples."""
+        return self.group or Factor("", ("",) * len(self.samples))
+
+    @property
+    def levels(self) -> Factor:
+        """`by`, or one nameless level of all samples."""
+        return self.by or Factor("", ("",) * len(self.samples))
+
+    @cached_property
+    def asked(self) -> Floats:
+        """The columns that hypotheses are about: a mean for each level and group, then a slope for each level."""
+        levels = self.levels.columns
+        means = (levels[:, :, None] * self.groups.columns[:, None]).reshape(len(levels), -1)
+        return np.hstack([means, levels * self.trend.columns]) if self.trend else means
+
+    @property
+    def allowed_for(self) -> tuple[Factor | Measure, ...]:
+        return (*self.blocks, *self.covariates)
+
+    def matrix(self, terms: Sequence[Factor | Measure] | None = None) -> Floats:
+        """(samples, columns): `asked`, then those terms (all by default). Some columns are redundant."""
+        return np.hstack(
+            [self.asked, *(term.columns for term in (self.allowed_for if terms is None else terms))]
+        )
+
+    @cached_property
+    def residual_df(self) -> int:
+        """The degrees of freedom left to measure the noise of a gene with no missing values."""
+        return len(self.samples) - int(np.linalg.matrix_rank(self.matrix()))
+
+    @cached_property
+    def conditions(self) -> Integers:
+        """A code for each sample, shared by those that no question tells apart."""
+        return crossed(self.groups.codes, self.levels.codes, *([self.trend.values] if self.trend else []))
+
+    @cached_property
+    def informative(self) -> Flags:
+        """The samples that bear on the questions. Those of a block with one condition only measure the noise."""
+        mixed = [distinct_within(block.codes, self.conditions)[block.codes] > 1 for block in self.blocks]
+        return np.logical_and.reduce([np.ones(len(self.samples), bool), *mixed])
+
+    @cached_property
+    def pairing(self) -> Factor | None:
+        """The block, or the subject, each of whose values has one sample of each of two groups."""
+        if len(self.groups.levels) != 2:
+            return None
+        for factor in (*self.blocks, *filter(None, [self.subject])):
+            paired = (np.bincount(factor.codes) == 2) & (
+                distinct_within(factor.codes, self.groups.codes) == 2
+            )
+            if paired[factor.codes[self.informative]].all():
+                return factor
+        return None
+
+    def size(self, samples: Flags) -> int:
+        """How many of these samples count: with subjects, how many subjects they are."""
+        counted = samples & self.informative
+        return len(set(self.subject.codes[counted])) if self.subject else int(counted.sum())
 
     @property
     def sizes(self) -> dict[str, int]:
-        """The number of samples of each group, in the order that the contrasts name them."""
-        found = Counter(self.groups)
-        return {group: found[group] for contrast in self.contrasts for group in contrast}
+        """The `size` of each group, in the order that the contrasts name them."""
+        named = [group for contrast in self.contrasts for group in contrast]
+        return {
+            name: self.size(self.groups.has(name)) for name in (*named, *self.groups.levels) if self.group
+        }
 
-    @property
-    def residual_df(self) -> int:
-        """The degrees of freedom left to measure the noise of a gene with no missing values."""
-        return len(self.groups) - int(np.linalg.matrix_rank(self.model()))
+    def take(self, samples: Flags) -> "Design":
+        """The design of some of the samples."""
 
-    def model(self) -> Floats:
-        """The model matrix (samples, columns): one column a group, by name, then one for each block level."""
-        return np.hstack([indicators(labels) for labels in (self.groups, *self.blocks.values())])
+        def part(variable: Variable | None) -> Variable | None:
+            return variable.take(samples) if variable else None
 
-    def coefficients(self, contrast: Contrast) -> Floats:
-        """The contrast over the group columns of `model`."""
-        levels = np.array(sorted(set(self.groups)), dtype=object)
-        signs: Floats = (levels == contrast[0]).astype(float) - (levels == contrast[1])
-        return signs
-
-    def _check_blocks(self, names: Sequence[str]) -> None:
-        model = np.hstack([indicators(labels) for labels in (self.groups, *(self.blocks[n] for n in names))])
-        rank = np.linalg.matrix_rank(model)
-        for case, control in self.contrasts:
-            signs = self.coefficients((case, control))
-            asked = np.pad(signs, (0, model.shape[1] - len(signs)))
-            if np.linalg.matrix_rank(np.vstack([model, asked])) > rank:
-                raise InputError(
-                    f"The groups `{case}` and `{control}` are confounded with {quoted(names)}: "
-                    + (
-                        f"no value of `{names[0]}` has samples of both groups"
-                        if len(names) == 1
-                        else "together these columns tell which group a sample is in"
-                    )
-                    + f", so a difference between the groups cannot be told from one of {quoted(names)}. "
-                    "Leave that block out, knowing that the result then mixes the two, "
-                    "or add samples of both groups to the same block."
-                )
-        if rank >= len(self.groups):
-            raise InputError(
-                f"The groups and {quoted(names)} explain all {len(self.groups)} samples exactly, so nothing "
-                "is left to measure the noise. Use fewer blocks, or add samples."
-            )
-
-
-def indicators(labels: Sequence[str]) -> Floats:
-    """One 0/1 column for each distinct label, in sorted order: (samples, labels)."""
-    levels, codes = np.unique(np.array(labels, dtype=object), return_inverse=True)
-    return np.eye(len(levels))[codes]
+        return replace(
+            self,
+            samples=tuple(compress(self.samples, samples)),
+            group=part(self.group),
+            trend=part(self.trend),
+            by=part(self.by),
+            subject=part(self.subject),
+            blocks=tuple(block.take(samples) for block in self.blocks),
+            covariates=tuple(covariate.take(samples) for covariate in self.covariates),
+        )

@@ -1,113 +1,120 @@
-"""Each gene's linear model: the difference between two groups, and the noise around it."""
+"""Each gene's linear model, under a weight for each value."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mixsieve.model.design import Design, indicators
-from mixsieve.numeric import Flags, Floats, row_blocks, row_moments
+from mixsieve.model import subjects
+from mixsieve.model.design import Design
+from mixsieve.model.effects import Effects, Stratum
+from mixsieve.model.hypotheses import Hypothesis, hypotheses_of
+from mixsieve.model.least_squares import Model, Solution, inverse_root
+from mixsieve.numeric import Floats, row_moments
 from mixsieve.progress import Progress, silent
-
-# A residual this small beside the gene's values is rounding error, not noise.
-_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
-class Effects:
-    """One contrast's least-squares fit. Each field has one value a gene."""
-
-    difference: Floats
-    """Case minus control, in log2; NaN where the gene's values cannot give it."""
-    unscaled_variance: Floats
-    """The variance of `difference` for noise of variance 1: 1/n₁ + 1/n₂ without blocks."""
-    variance: Floats
-    """The residual variance s²; NaN where `df` is 0."""
-    df: Floats
-    mean: Floats
-
-    def take(self, genes: Flags) -> "Effects":
-        """The fits of some genes."""
-        return Effects(*(column[genes] for column in vars(self).values()))
-
-    @property
-    def null_variance(self) -> Floats:
-        """The variance if the two groups are taken as one. Under the null, t is independent of it."""
-        return (self.df * self.variance + self.difference**2 / self.unscaled_variance) / (self.df + 1)
+class Fit:
+    hypotheses: tuple[Hypothesis, ...]
+    effects: tuple[Effects, ...]
+    """One for each hypothesis."""
+    correlation: float | None = None
+    """With subjects, the typical gene's correlation between two samples of one."""
 
 
-def fit_effects(values: Floats, design: Design, *, progress: Progress = silent) -> tuple[Effects, ...]:
-    """Fit (genes, samples) log2 values, with NaN for missing. Returns one `Effects` for each contrast."""
-    genes, samples = values.shape
-    blocks = sorted(design.blocks.values(), key=lambda labels: -len(set(labels)))
-    # The block with the most levels is taken out by centring, so that 500 pairs cost no more than 5.
-    levels = indicators(blocks[0] if blocks else [""] * samples).argmax(axis=1)
-    order = np.argsort(levels, kind="stable")
-    terms = np.hstack([indicators(labels) for labels in (design.groups, *blocks[1:])])[order]
-    signs = np.array([design.coefficients(contrast) for contrast in design.contrasts])
-    model = _Model(levels[order], terms.T, np.pad(signs, ((0, 0), (0, terms.shape[1] - signs.shape[1]))))
+def fit_model(
+    values: Floats, design: Design, weights: Floats | None = None, *, progress: Progress = silent
+) -> Fit:
+    """Fit (genes, samples) log2 values, with NaN for missing.
 
-    counts, mean, _ = row_moments(values)
-    fits = np.empty((2 * len(signs) + 2, genes))
-    complete, gapped = np.flatnonzero(counts == samples), np.flatnonzero(counts < samples)
-    done = 0
-    for rows, width in (complete, samples), (gapped, samples * terms.shape[1]):
-        for block in row_blocks(len(rows), width):
-            progress("Testing the genes", done / genes)
-            chunk = values[rows[block]].take(order, axis=1)
-            present = ~np.isnan(chunk[:1] if rows is complete else chunk)
-            fits[:, rows[block]] = model.solve(np.nan_to_num(chunk, copy=False), present)
-            done += len(chunk)
-    *by_contrast, variance, df = fits
-    return tuple(
-        Effects(difference, unscaled_variance, variance, df, mean)
-        for difference, unscaled_variance in zip(
-            by_contrast[: len(signs)], by_contrast[len(signs) :], strict=True
-        )
+    `weights` are precisions: one for each value, or one for each sample. A weight of 0 leaves a value out.
+    """
+    weights = np.atleast_2d(np.ones(values.shape[1]) if weights is None else weights)
+    hypotheses = hypotheses_of(design)
+    model = model_of(design, hypotheses)
+    if not (nesting := subjects.nesting_of(design)):
+        return Fit(hypotheses, _effects(values, weights, model, hypotheses, progress))
+
+    def noise(part: Model) -> Stratum:
+        return _solve(values, weights, replace(part, contrasts=part.contrasts[:0]), (), progress)[0]
+
+    within = [noise(replace(model, block=codes)) for codes in nesting]
+    model = replace(model, block=nesting[0], block_variance=0)
+    ratio = subjects.variance_ratio(design, noise(model), within[0])
+    model = replace(model, block_variance=ratio)
+    pooled = _effects(values, weights, model, hypotheses, progress)
+    strata = subjects.strata_of(Stratum(pooled[0].variance, pooled[0].df), *within)
+    effects = (
+        subjects.in_strata(each, strata, subjects.shares_of(hypothesis, model, nesting))
+        for each, hypothesis in zip(pooled, hypotheses, strict=True)
+    )
+    return Fit(hypotheses, tuple(effects), ratio / (1 + ratio))
+
+
+def model_of(design: Design, hypotheses: Sequence[Hypothesis] = ()) -> Model:
+    """The design's fixed effects, with each hypothesis's rows scaled to a largest entry of 1."""
+    largest = (
+        None if design.subject else max(design.blocks, key=lambda block: len(block.levels), default=None)
+    )
+    terms = design.matrix([term for term in design.allowed_for if term is not largest]).T
+    rows = np.vstack([design.asked[:0], *(each.rows / _unit(each) for each in hypotheses)])
+    return Model(
+        np.ascontiguousarray(terms),
+        np.pad(rows, ((0, 0), (0, len(terms) - rows.shape[1]))),
+        largest.codes if largest else np.zeros(len(design.samples), np.intp),
     )
 
 
-@dataclass(frozen=True, eq=False)
-class _Model:
-    """Samples sorted by their level of the centred block, the other (terms, samples), and the contrasts."""
-
-    levels: np.ndarray
-    terms: Floats
-    contrasts: Floats
-
-    def solve(self, values: Floats, present: Flags) -> Floats:
-        """Rows of differences, leverages, variance and df. `present` has a row a gene, or one for all.
-
-        Sums run along each gene's own row, never through BLAS, so no gene's result depends on its neighbours.
-        """
-        starts = np.flatnonzero(np.diff(self.levels, prepend=-1))
-        sizes = np.add.reduceat(present, starts, axis=-1, dtype=float)
-
-        def centred(rows: Floats) -> Floats:
-            means = np.add.reduceat(rows * present[:, None], starts, axis=-1) / np.maximum(sizes, 1)[:, None]
-            return (rows - means[..., self.levels]) * present[:, None]
-
-        terms, residual = centred(self.terms[None]), centred(values[:, None])[:, 0]
-        strengths, axes = np.linalg.eigh(np.einsum("gas,gbs->gab", terms, terms))
-        spanned = strengths > 1e-9
-        scales = np.where(spanned, 1 / np.sqrt(np.where(spanned, strengths, 1)), 0)
-        basis = np.einsum("gas,gab,gb->gbs", terms, axes, scales)
-        along = np.einsum("ca,gab->cgb", self.contrasts, axes)
-        estimable = (np.abs(along) * ~spanned).sum(axis=-1) < 1e-6
-
-        scores = np.empty((len(values), basis.shape[1]))
-        for axis in range(basis.shape[1]):
-            scores[:, axis] = (residual * basis[:, axis]).sum(axis=1)
-            residual -= scores[:, axis, None] * basis[:, axis]
-        noise = _ROUNDING * np.abs(values).max(axis=1)
-        difference = (along * scales * scores).sum(axis=-1)
-        difference[np.abs(difference) <= noise] = 0
-        squares = np.square(residual).sum(axis=1)
-        squares[squares <= noise**2] = 0
-        df = present.sum(axis=1) - (sizes > 0).sum(axis=1) - spanned.sum(axis=1)
-        columns = (
-            *np.where(estimable, difference, np.nan),
-            *np.where(estimable, np.square(along * scales).sum(axis=-1), np.nan),
-            squares / np.where(df > 0, df, np.nan),
-            df,
+def _effects(
+    values: Floats, weights: Floats, model: Model, hypotheses: Sequence[Hypothesis], progress: Progress
+) -> tuple[Effects, ...]:
+    noise, answers = _solve(values, weights, model, hypotheses, progress)
+    mean = row_moments(values)[1]
+    return tuple(
+        Effects(
+            difference=difference * _unit(hypothesis),
+            unscaled_variance=unscaled_variance * _unit(hypothesis) ** 2,
+            mean_square=mean_square,
+            variance=noise.variance,
+            df=noise.df,
+            mean=mean,
+            hypothesis_df=len(hypothesis.rows),
+            signed=hypothesis.signed,
         )
-        return np.array(np.broadcast_arrays(*columns))
+        for hypothesis, (difference, unscaled_variance, mean_square) in zip(hypotheses, answers, strict=True)
+    )
+
+
+def _solve(
+    values: Floats, weights: Floats, model: Model, hypotheses: Sequence[Hypothesis], progress: Progress
+) -> tuple[Stratum, Floats]:
+    """The residual noise, and each hypothesis's difference, unscaled variance and mean square."""
+    genes, done = len(values), 0
+    squares, df = np.empty((2, genes))
+    answers = np.empty((len(hypotheses), 3, genes))
+    ends = np.cumsum([len(each.rows) for each in hypotheses])
+    for rows, solution in model.solve(values, weights):
+        progress("Testing the genes", done / genes)
+        squares[rows], df[rows] = np.square(solution.residuals).sum(axis=1), solution.df
+        for answer, hypothesis, end in zip(answers, hypotheses, ends, strict=True):
+            answer[:, rows] = np.broadcast_arrays(*_answer(solution, hypothesis, end))
+        done += len(rows)
+    return Stratum(squares / np.where(df > 0, df, np.nan), df), answers
+
+
+def _answer(solution: Solution, hypothesis: Hypothesis, end: int) -> tuple[Floats, Floats | float, Floats]:
+    own = slice(end - len(hypothesis.rows), end)
+    estimates, roots = solution.estimates[:, own], solution.roots[:, own]
+    covariance = np.einsum("gak,gbk->gab", roots, roots)
+    if hypothesis.signed:
+        return estimates[:, 0], covariance[:, 0, 0], estimates[:, 0] ** 2 / covariance[:, 0, 0]
+    size = covariance[:, :1, :1]
+    along = np.einsum("gab,ga->gb", inverse_root(np.nan_to_num(covariance / size))[0], estimates)
+    table = np.pad(estimates.reshape(-1, *hypothesis.matrix.shape[:2]), ((0, 0), (1, 0), (1, 0)))
+    ranges = [np.ptp(table - table[:, [level]], axis=2).max(axis=1) for level in range(table.shape[1])]
+    return np.max(ranges, axis=0), np.nan, np.square(along).mean(axis=1) / size[:, 0, 0]
+
+
+def _unit(hypothesis: Hypothesis) -> float:
+    return float(np.abs(hypothesis.matrix).max())

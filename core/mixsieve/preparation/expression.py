@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from mixsieve.citations import cite
 from mixsieve.data import Matrix, Scale, detect_scale
 from mixsieve.errors import InputError
 from mixsieve.messages import aside
@@ -14,6 +15,7 @@ from mixsieve.numeric import Flags, Floats, Integers, row_moments
 from mixsieve.preparation.checks import is_centred, uneven_levels
 from mixsieve.preparation.counts import log_cpm
 from mixsieve.quantiles import normalize_quantiles
+from mixsieve.steps import Step
 from mixsieve.text import quoted
 
 FEW_READS = 25
@@ -46,6 +48,20 @@ class Expression:
     def moments(self) -> tuple[Integers, Floats, Floats]:
         """Each gene's number of values, mean and variance."""
         return row_moments(self.values)
+
+    @property
+    def step(self) -> Step:
+        methods = [self.treatment]
+        if (self.moments[0] < len(self.samples)).any():
+            methods.append("Missing values were left out, not imputed.")
+        if self.centred:
+            methods.append(
+                "The genes had each been centred, so their means were used neither to filter nor to weight."
+            )
+        summary = f"{self.scale}. {self.scale_reason}"
+        return Step(
+            "Scale", summary, tuple(methods), {"scale": self.scale}, {"centred": self.centred}, self.notes
+        )
 
 
 def prepare(
@@ -94,7 +110,7 @@ def prepare(
         )
     if quantile:
         values = normalize_quantiles(values)
-        treatment += " The samples were quantile-normalised."
+        treatment += f" The samples were quantile-normalised ({cite('quantile')})."
     elif scale != "counts" and (warning := uneven_levels(values, chosen)):
         notes.append(warning)
     return Expression(values, chosen, scale, reason, treatment, centred, tuple(notes), few_reads)
@@ -129,8 +145,8 @@ def _to_log2(raw: Floats, scale: Scale, matrix: Matrix, samples: Sequence[str]) 
                 + "."
             )
         return log_cpm(raw), (
-            "Counts were normalised by the trimmed mean of M-values (TMM) and converted to log2 counts per "
-            "million, with a prior count of 2."
+            f"Counts were normalised by the trimmed mean of M-values (TMM; {cite('tmm')}) and converted to log2 "
+            "counts per million, with a prior count of 2."
         )
     treatment = _lift(raw) if (lowest <= 0).any() else "The values were log2-transformed."
     return np.log2(raw, out=raw), treatment

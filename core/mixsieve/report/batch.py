@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mixsieve.analysis import Analysis, Input, Study, analyse, describe_cut, describe_discoveries, load_study
+from mixsieve.analysis import Analysis, Input, Study, analyse, describe_discoveries, load_study
 from mixsieve.errors import InputError
+from mixsieve.filtering.describing import describe_cut
 from mixsieve.progress import Progress, silent
 from mixsieve.report.folder import save
 
@@ -67,7 +68,7 @@ def _stem(path: Path) -> str:
 def _load(model: Analysis, path: Path, sheet: Path | None, progress: Progress) -> Study:
     shared_files = [file for file in model.study.inputs if file.role in ("annotation", "reference")]
     study = load_study([Input("matrix", path), *shared_files], model.settings.layout, progress=progress)
-    if not model.settings.contrasts:
+    if not model.settings.compares:
         return study
     if sheet:
         return study.with_file(Input("samples", sheet))
@@ -83,6 +84,6 @@ def _load(model: Analysis, path: Path, sheet: Path | None, progress: Progress) -
 
 def _describe(analysis: Analysis) -> str:
     if not analysis.comparisons or analysis.study.sheet is None:
-        return describe_cut(analysis)
+        return describe_cut(analysis.selection)
     found = "; ".join(describe_discoveries(analysis, comparison) for comparison in analysis.comparisons)
     return f"{found}, with the groups of `{analysis.study.sheet.name}`"

@@ -14,7 +14,19 @@ RECORD = "run.json"
 
 
 def save(analysis: Analysis, folder: StrPath, *, report: bool = True, progress: Progress = silent) -> None:
-    """Write the results folder, whole or not at all. It replaces an earlier run's files, and no others."""
+    """Write the results folder, whole or not at all. It replaces an earlier run's files, and no others.
+
+    Parameters
+    ----------
+    analysis
+        What `compare`, `filter_genes` or `rerun` returned.
+    folder
+        Where to write. It is made if need be.
+    report
+        Whether to write `report.html` and the figures too.
+    progress
+        Called with a step's name and its share done. It may raise `Cancelled`.
+    """
     with results_folder(folder, [file.path for file in analysis.study.inputs]) as write:
         write(analysis, report, progress)
 

@@ -12,14 +12,15 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from mixsieve._version import __version__
-from mixsieve.analysis import Analysis, summarise
+from mixsieve.analysis import Analysis, methods_text, references, summarise
+from mixsieve.citations import HOW_TO_CITE
 from mixsieve.messages import in_plain_words, worded
+from mixsieve.model.describing import design_sentence
 from mixsieve.preparation.overview import principal_components, sample_densities
 from mixsieve.progress import Progress, silent
 from mixsieve.report import tables
-from mixsieve.report.citations import HOW_TO_CITE
 from mixsieve.report.figures import write_figure
-from mixsieve.report.methods import methods_text, references
+from mixsieve.report.gene_plots import gene_plot
 from mixsieve.report.mixture_plots import bic_plot, mixture_backdrop, mixture_plot
 from mixsieve.report.plots import Plot
 from mixsieve.report.reference_plots import experiment_gene_plot
@@ -68,6 +69,10 @@ def report_plots(analysis: Analysis) -> Iterator[tuple[str, Plot]]:
         yield f"volcano{_suffix(i)}", volcano_plot(analysis, comparison)
         if comparison.tested.any():
             yield f"heat_map{_suffix(i)}", heat_map_plot(analysis, comparison)
+            yield (
+                f"top_gene{_suffix(i)}",
+                gene_plot(analysis, top_genes(comparison, 1)[0], comparison.hypothesis),
+            )
         best = top_genes(comparison, 2) if analysis.method.needs_reference else ()
         for rank, row in enumerate(best, 1):
             if plot := experiment_gene_plot(analysis, row):
@@ -95,13 +100,14 @@ def _content(analysis: Analysis) -> dict[str, Any]:
         "settings": analysis.settings,
         "selection": analysis.selection,
         "kept": int(analysis.selection.kept.sum()),
-        "summary": [line for line in summarise(analysis) if line[0] != "Result"],
+        "summary": [line for line in summarise(analysis) if line[0] not in ("Design", "Result")],
+        "design": analysis.design and design_sentence(analysis.design),
         "components": analysis.mixture and tables.component_table(analysis, analysis.mixture),
         "reasons": tables.reason_table(analysis),
         "contrasts": [
             {
                 "comparison": comparison,
-                "name": " vs ".join(comparison.contrast),
+                "name": comparison.name,
                 "suffix": _suffix(i),
                 "tested": int(comparison.tested.sum()),
                 "up": int((comparison.significant & (comparison.log2_fold_change > 0)).sum()),

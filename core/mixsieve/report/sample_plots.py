@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from mixsieve.analysis import Analysis
+from mixsieve.analysis.groups import groups_of
 from mixsieve.numeric import Integers
 from mixsieve.preparation.overview import Densities, Projection
-from mixsieve.report.labels import gene_name, placed, shortened
+from mixsieve.report.labels import placed, shortened
 from mixsieve.report.plots import Axis, Layer, Line, Plot, Points
 from mixsieve.report.scales import padded
 from mixsieve.text import count
@@ -19,13 +20,10 @@ _NAMED_OUTERMOST = 4
 
 def sample_groups(analysis: Analysis) -> tuple[str, ...]:
     """The group of each analysed sample, also where the analysis only filtered."""
-    if analysis.design:
-        return analysis.design.groups
-    samples = analysis.expression.samples if analysis.expression else ()
-    sheet = analysis.study.sheet
-    labels = sheet.columns.get(analysis.settings.group) if sheet else None
-    known = dict(zip(sheet.samples, labels, strict=True)) if sheet and labels else {}
-    return tuple(known.get(sample, "") for sample in samples)
+    if (design := analysis.design) and (named := design.group or design.by):
+        return named.labels
+    known = groups_of(analysis.study, analysis.settings)
+    return tuple(known[sample] for sample in (analysis.expression.samples if analysis.expression else ()))
 
 
 def group_series(groups: Sequence[str]) -> dict[str, int]:
@@ -36,7 +34,7 @@ def group_series(groups: Sequence[str]) -> dict[str, int]:
 def density_plot(densities: Densities, groups: Sequence[str]) -> Plot:
     """From `sample_densities(expression)`. Each line's key is its sample's column."""
     layers: list[Layer] = []
-    for _, columns, look in _by_group(groups):
+    for _, columns, look in group_looks(groups):
         for column in columns.tolist():
             layers.append(Line(densities.x, densities.curves[column], thin=True, key=column, **look))
             look["label"] = ""
@@ -59,7 +57,7 @@ def pca_plot(projection: Projection, groups: Sequence[str]) -> Plot:
     size = 8 if len(groups) <= 40 else 6 if len(groups) <= 200 else 4
     layers: list[Layer] = [
         Points(first[columns], second[columns], keys=columns, size=size, **look)
-        for _, columns, look in _by_group(groups)
+        for _, columns, look in group_looks(groups)
     ]
     outermost = np.argsort(-np.hypot(first, second), kind="stable")
     named = outermost if len(groups) <= _MOST_NAMED_SAMPLES else outermost[:_NAMED_OUTERMOST]
@@ -74,31 +72,7 @@ def pca_plot(projection: Projection, groups: Sequence[str]) -> Plot:
     )
 
 
-def gene_plot(analysis: Analysis, row: int) -> Plot:
-    """One gene's values by group. Each point's key is its sample's column."""
-    assert analysis.expression is not None
-    values = analysis.expression.values[row]
-    layers: list[Layer] = []
-    ticks = []
-    for place, (group, columns, look) in enumerate(_by_group(sample_groups(analysis))):
-        ticks.append((float(place), shortened(group) or "No group"))
-        shown = columns[np.isfinite(values[columns])]
-        if len(shown):
-            # Steps of the golden ratio, in the order of the values, keep neighbours apart with no seed.
-            jitter = (np.argsort(np.argsort(values[shown])) * 0.618 + 0.5) % 1 - 0.5
-            look["label"] = ""
-            layers.append(Points(place + 0.4 * jitter, values[shown], keys=shown, **look))
-            layers.append(Line(place + np.array([-0.3, 0.3]), np.full(2, values[shown].mean()), role="total"))
-    return Plot(
-        shortened(gene_name(analysis.study, row), 40),
-        Axis(limits=(-0.6, len(ticks) - 0.4), ticks=tuple(ticks)),
-        Axis("Log2 expression", padded(values, 0.1)),
-        tuple(layers),
-        "Each point is a sample, and each line a group's mean.",
-    )
-
-
-def _by_group(groups: Sequence[str]) -> Iterator[tuple[str, Integers, dict[str, Any]]]:
+def group_looks(groups: Sequence[str]) -> Iterator[tuple[str, Integers, dict[str, Any]]]:
     """Each group with its columns, and the role, series and label of its layers."""
     labels, series = np.array(groups, dtype=object), group_series(groups)
     if "" in groups:

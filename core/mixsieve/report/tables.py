@@ -39,7 +39,7 @@ def component_table(analysis: Analysis, mixture: Mixture) -> list[Column]:
             Column("Genes kept", [f"{analysis.selection.kept[genes].sum():,}" for genes in members])
         )
     for comparison in analysis.comparisons:
-        of = f", {' vs '.join(comparison.contrast)}" if len(analysis.comparisons) > 1 else ""
+        of = f", {comparison.name}" if len(analysis.comparisons) > 1 else ""
         if comparison.weight is not None:
             weights = [comparison.weight[genes & comparison.tested] for genes in members]
             columns.append(
@@ -72,7 +72,7 @@ def top_gene_table(analysis: Analysis, comparison: Comparison) -> list[Column]:
         ),
     ]
     numbers = [
-        ("Log2 fold change", comparison.log2_fold_change, "+.2f"),
+        ("Log2 fold change", comparison.log2_fold_change, change_format(comparison)),
         ("Mean log2", comparison.effects.mean, ".2f"),
     ]
     if comparison.adjustment is None:
@@ -84,10 +84,16 @@ def top_gene_table(analysis: Analysis, comparison: Comparison) -> list[Column]:
     columns += [Column(name, [_number(x, form) for x in values[rows]]) for name, values, form in numbers]
     if comparison.adjustment:
         calls = np.where(comparison.log2_fold_change[rows] > 0, "▲ up", "▼ down")
+        calls = calls if comparison.hypothesis.signed else np.array("yes")
         columns.append(
             Column("Significant", np.where(comparison.significant[rows], calls, "no").tolist(), "call")
         )
     return columns
+
+
+def change_format(comparison: Comparison) -> str:
+    """A slope can be tiny in any unit, and the change of an F-test has no sign."""
+    return "+" * comparison.hypothesis.signed + ("#.3g" if comparison.hypothesis.kind == "trend" else ".2f")
 
 
 def _tally(keys: Texts, meanings: dict[str, str]) -> list[Column]:

@@ -10,13 +10,12 @@ from numpy.typing import NDArray
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
-from mixsieve.analysis import Analysis, summarise
+from mixsieve.analysis import Analysis, methods_text, references, summarise
+from mixsieve.citations import HOW_TO_CITE
 from mixsieve.errors import InputError
 from mixsieve.messages import in_plain_words, worded
 from mixsieve.numeric import Columns
 from mixsieve.progress import Progress, silent
-from mixsieve.report.citations import HOW_TO_CITE
-from mixsieve.report.methods import methods_text, references
 from mixsieve.staging import StrPath, staged_file
 
 # Excel's limits for a sheet, and for a cell.
@@ -26,7 +25,7 @@ _NUMBER_FORMATS = {"p_value": "0.00E+00", "q_value": "0.00E+00"}
 
 
 def save_workbook(analysis: Analysis, path: StrPath, *, progress: Progress = silent) -> None:
-    """Write the sheets Summary, Results (one for each contrast) and Genes, whole or not at all."""
+    """Write the sheets Summary, Results (one for each test) and Genes, whole or not at all."""
     genes = analysis.gene_table()
     _check_size(genes, path)
     with (

@@ -1,15 +1,16 @@
 """The default test with a reference. The formulas are in docs/priors.md."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
-from mixsieve.model.linear import Effects
-from mixsieve.numeric import Flags, Floats
+from mixsieve.citations import cite
+from mixsieve.model.effects import Effects
+from mixsieve.numeric import Floats
 from mixsieve.reference.gene_summary import ReferenceSummary
 from mixsieve.testing.learned_prior import LearnedPrior, learn_prior
-from mixsieve.testing.moderated import Prior, moderated_scores, posterior_variance, trend_prior
-from mixsieve.testing.scores import Scores, t_scores
+from mixsieve.testing.moderated import moderated, posterior_variance
+from mixsieve.testing.scores import Scores, against
 from mixsieve.trends import Regression
 
 # The chance that the reference misleads about a gene, and that a gene's groups differ in state by accident.
@@ -19,35 +20,48 @@ _SWITCHED = 0.1
 _RESPONSIVE = 0.5
 
 
-@dataclass(frozen=True, eq=False)
-class ReferenceTest:
-    """The verdicts, and what stands behind them."""
+_METHODS = (
+    f"This is a moderated test ({cite('moderated')}) whose prior was learned from the experiment, by regressing the "
+    "genes' variances on their means and on their levels, variances and co-variation in the reference, which include "
+    f"the variance within each gene's Gaussian mixture components ({cite('gmixbayes')}).",
+    "Its p-values allow for genes that switch between states, for noise that many genes share, and for the "
+    "reference being wrong about a gene.",
+    "Genes were ranked by the statistic less that shared noise, with a gain for genes that vary more, so their order "
+    "differs from that of the p-values.",
+)
+_REJECTED = (
+    "The reference did not clearly improve on the trend of variance with the mean, so it was given no weight: the "
+    "result is that of the moderated test."
+)
 
-    scores: Scores
-    prior: Prior
-    informed: Flags
-    """The genes whose prior came from the reference. The others got the moderated t."""
 
+def reference_test(effects: Effects, reference: ReferenceSummary) -> Scores:
+    """Test each gene with a prior learned from a reference that is aligned to the same genes.
 
-def reference_test(effects: Effects, reference: ReferenceSummary) -> ReferenceTest:
-    """Test each gene with a prior learned from a reference that is aligned to the same genes."""
-    prior = trend_prior(effects)
-    trend = moderated_scores(effects, prior)
+    A gene that the reference lacks gets the moderated test, and so do all if the reference is of no use.
+    """
+    trend = moderated(effects)
     assert trend.p_value is not None
+    assert trend.prior is not None
     informed = reference.known & ~np.isnan(trend.statistic)
     # One order for any order of the rows, so that every sum rounds alike.
     keys = (reference.global_variance, reference.mean, effects.difference, effects.variance, effects.mean)
     genes = np.flatnonzero(informed)[np.lexsort([key[informed] for key in keys])]
-    effects, reference = Effects(*(column[genes] for column in vars(effects).values())), reference.take(genes)
+    effects, reference = effects.take(genes), reference.take(genes)
     learned = learn_prior(effects, reference)
     if learned is None:
-        return ReferenceTest(trend, prior, np.zeros_like(informed))
+        return replace(trend, methods=(_REJECTED, *trend.methods), notes=(_REJECTED,))
 
-    statistic, p_value, rank_score = trend.statistic, trend.p_value, np.abs(trend.statistic)
+    statistic, p_value, prior = trend.statistic, trend.p_value, trend.prior
+    rank_score = np.abs(_as_t(effects, statistic))
     statistic[genes], own_p, rank_score[genes] = _score(effects, reference, learned)
     p_value[genes] = _MISLED * p_value[genes] + (1 - _MISLED) * own_p
     prior.variance[genes], prior.df[genes] = learned.prior.variance, learned.prior.df
-    return ReferenceTest(Scores(statistic, p_value, rank_score), prior, informed)
+    return Scores(statistic, p_value, rank_score, prior, used_reference=True, methods=_METHODS)
+
+
+def _as_t(effects: Effects, statistic: Floats) -> Floats:
+    return statistic if effects.signed else np.sqrt(statistic)
 
 
 def _score(
@@ -55,19 +69,15 @@ def _score(
 ) -> tuple[Floats, Floats, Floats]:
     """Each gene's t, p-value and rank_score."""
     variance = posterior_variance(effects, learned.prior)
-    t = effects.difference / np.sqrt(variance * effects.unscaled_variance)
-    drift = _drift(t, reference.loadings)
+    df = effects.df + learned.prior.df
+    t = _as_t(effects, against(effects, variance, df).statistic)
+    drift = _drift(t, reference.loadings) * effects.signed
     # Noise that all genes share is measured with the residual df alone, however many genes there are.
     doubt = 2 / np.maximum(effects.df, 2)
 
     widening = 1 + doubt * np.maximum(drift**2 - reference.shared, 0)
     jump = learned.prior.variance * np.maximum(reference.pooled_variance / reference.mixture_variance - 1, 0)
-    steady, switched = (
-        t_scores(
-            effects.difference, noise * widening * effects.unscaled_variance, effects.df + learned.prior.df
-        )
-        for noise in (variance, variance + jump)
-    )
+    steady, switched = (against(effects, noise * widening, df) for noise in (variance, variance + jump))
     assert steady.p_value is not None
     assert switched.p_value is not None
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mixsieve.model.linear import Effects
+from mixsieve.model.effects import Effects
 from mixsieve.numeric import Floats
 from mixsieve.quantiles import half_ranks
 from mixsieve.reference.gene_summary import ReferenceSummary
-from mixsieve.testing.moderated import Prior
+from mixsieve.testing.scores import Prior
 from mixsieve.trends import Regression, natural_spline
 
 _KNOTS = 6

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from mixsieve.citations import cite
 from mixsieve.errors import InputError
-from mixsieve.model.linear import Effects
+from mixsieve.model.effects import Effects
 from mixsieve.numeric import Floats, Integers, row_moments
 from mixsieve.quantiles import half_ranks
-from mixsieve.testing.scores import Scores, t_scores
+from mixsieve.testing.scores import Scores, against, t_scores
 
 KAPPA = 6.0
 """The paper's κ: how many samples a group is made up to with prior ones."""
@@ -23,14 +24,16 @@ def fold(effects: Effects) -> Scores:
 def regularized(effects: Effects) -> Scores:
     """t with the 5th percentile of all genes' variances added to each gene's own."""
     measured = effects.variance[effects.df > 0]
-    return given_variance(effects, effects.variance + (np.quantile(measured, 0.05) if len(measured) else 0))
+    scores = given_variance(effects, effects.variance + (np.quantile(measured, 0.05) if len(measured) else 0))
+    return scores.saying(
+        "The regularized t adds the 5th percentile of all genes' variances to each gene's own "
+        f"({cite('geo_adjusted')})."
+    )
 
 
 def given_variance(effects: Effects, variance: Floats) -> Scores:
     """t with a reference's global, pooled or mixture variance in place of the gene's own."""
-    statistic = effects.difference / np.sqrt(
-        np.where(variance > 0, variance, np.nan) * effects.unscaled_variance
-    )
+    statistic = against(effects, variance, effects.df).statistic
     return Scores(statistic, None, np.abs(statistic))
 
 
@@ -39,20 +42,31 @@ def bayes(case: Floats, control: Floats, variance: Floats, *, kappa: float = KAP
     if not 2 < kappa < np.inf:
         raise InputError(f"Kappa must be a number above 2, not {kappa:g}. The paper used 6 to 15.")
     groups = row_moments(case), row_moments(control)
-    return _bayesian_t(*((n, mean, own, variance, np.maximum(kappa - n, 0)) for n, mean, own in groups))
+    scores = _bayesian_t(*((n, mean, own, variance, np.maximum(kappa - n, 0)) for n, mean, own in groups))
+    return scores.saying(
+        f"The prior was joined with the gene's own variance as in Cyber-T ({cite('cyber_t')}), with κ = {kappa:g}."
+    )
 
 
 def cyber_t(case: Floats, control: Floats) -> Scores:
     """Baldi and Long's test: each group's prior is the mean variance of its 101 genes nearest in mean."""
     groups = row_moments(case), row_moments(control)
-    return _bayesian_t(*((n, mean, own, _nearby(mean, own), _CYBER_T_SAMPLES) for n, mean, own in groups))
+    scores = _bayesian_t(*((n, mean, own, _nearby(mean, own), _CYBER_T_SAMPLES) for n, mean, own in groups))
+    return scores.saying(
+        f"In each group, a gene's prior variance was the mean variance of the {_CYBER_T_GENES} genes nearest in mean, "
+        f"worth {_CYBER_T_SAMPLES:g} samples ({cite('cyber_t')})."
+    )
 
 
 def vote(first: Scores, second: Scores) -> Scores:
     """The hybrid of two tests. Its statistic is 0.75 × a gene's better rank + 0.25 × its worse."""
     ranks = np.array([_ranks(first), _ranks(second)])
     merged = 0.75 * ranks.min(axis=0) + 0.25 * ranks.max(axis=0)
-    return Scores(merged, None, -merged)
+    return Scores(merged, None, -merged, used_reference=first.used_reference).saying(
+        *first.methods,
+        *second.methods,
+        "The vote ordered the genes by 0.75 times the better of their two ranks plus 0.25 times the worse.",
+    )
 
 
 def _ranks(scores: Scores) -> Floats:

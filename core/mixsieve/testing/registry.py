@@ -7,7 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from mixsieve.model import Contrast, Design, Effects, fit_effects
+from mixsieve.citations import cite
+from mixsieve.model import Design, Effects, Fit, Hypothesis, fit_model
 from mixsieve.numeric import Flags, Floats
 from mixsieve.reference import Match
 from mixsieve.reference.gene_summary import ReferenceSummary
@@ -35,21 +36,29 @@ TestName = Literal[
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """All that a test may draw on, for one contrast."""
+    """All that a test may draw on, for one hypothesis."""
 
     values: Floats
     design: Design
-    contrast: Contrast
-    effects: Effects
+    fit: Fit
+    place: int
+    """The hypothesis's, in the fit."""
     match: Match | None = None
     kappa: float = published.KAPPA
 
-    def of_group(self, group: str) -> Floats:
-        return self.values.compress(np.array(self.design.groups, dtype=object) == group, axis=1)
+    @property
+    def hypothesis(self) -> Hypothesis:
+        return self.fit.hypotheses[self.place]
+
+    @property
+    def effects(self) -> Effects:
+        return self.fit.effects[self.place]
 
     def pair(self, genes: Flags) -> tuple[Floats, Floats]:
         """Some genes' values in the case group, and in the control group."""
-        return self.of_group(self.contrast[0])[genes], self.of_group(self.contrast[1])[genes]
+        assert self.hypothesis.contrast is not None
+        case, control = (self.design.groups.has(group) for group in self.hypothesis.contrast)
+        return self.values.compress(case, axis=1)[genes], self.values.compress(control, axis=1)[genes]
 
     @property
     def reference(self) -> ReferenceSummary:
@@ -61,8 +70,7 @@ class Trial:
         """This trial on the reference's scale, where the reference's variances apply as they stand."""
         assert self.match is not None
         values = self.match.mapped(self.values)
-        effects = fit_effects(values, self.design)[self.design.contrasts.index(self.contrast)]
-        return replace(self, values=values, effects=effects)
+        return replace(self, values=values, fit=fit_model(values, self.design))
 
     def reference_variance(self, kind: str) -> Floats:
         """Each gene's global, pooled or mixture variance. Where the reference has none, the trend's, on its scale."""
@@ -86,7 +94,8 @@ class Method:
     """The scores of the flagged genes."""
     borrows: bool = False
     """Whether its p-values draw on other genes' variances or a prior. Only a mean filter is independent of them."""
-    takes_blocks: bool = True
+    takes_any_design: bool = True
+    """Else it compares two plain groups, and can allow for nothing."""
     ranks_only: bool = False
     needs_reference: bool = False
     variance: str = ""
@@ -94,33 +103,57 @@ class Method:
     takes_kappa: bool = False
 
 
+_VARIANCES = {
+    "global": f"its variance over all arrays of the reference ({cite('geo_adjusted')})",
+    "pooled": f"the mean of its variances within the reference's studies ({cite('geo_adjusted')})",
+    "mixture": "the weighted mean variance of the components of its Gaussian mixture in the reference, whose "
+    f"number was chosen by BIC ({cite('gmixbayes')})",
+}
+_MAPPED = (
+    "For the statistic, the experiment's samples were quantile-mapped to the reference's distribution; the "
+    "fold changes are those from before this mapping."
+)
+
+
 def _learned(trial: Trial, genes: Flags) -> Scores:
-    """The scores have a `rank_score` only if the reference was found worth using."""
-    test = reference_test(trial.effects.take(genes), trial.reference.take(genes))
-    return test.scores if test.informed.any() else replace(test.scores, rank_score=None)
+    return reference_test(trial.effects.take(genes), trial.reference.take(genes))
 
 
 def _given_variance(kind: str) -> Method:
     def score(trial: Trial, genes: Flags) -> Scores:
-        return published.given_variance(trial.mapped.effects, trial.reference_variance(kind)).take(genes)
+        scores = published.given_variance(trial.mapped.effects, trial.reference_variance(kind)).take(genes)
+        said = f"Each gene's own variance was replaced by {_VARIANCES[kind]}."
+        return replace(scores, used_reference=True, methods=(_MAPPED, said))
 
     return Method(f"{kind}-variance statistic", score, ranks_only=True, needs_reference=True, variance=kind)
 
 
 def _bayes(label: str, kind: str) -> Method:
     def score(trial: Trial, genes: Flags) -> Scores:
-        return published.bayes(
+        scores = published.bayes(
             *trial.mapped.pair(genes), trial.reference_variance(kind)[genes], kappa=trial.kappa
         )
+        methods = (_MAPPED, f"Each gene's prior variance was {_VARIANCES[kind]}.", *scores.methods)
+        note = (
+            f"The {label} takes the reference's variances on trust, so the true false discovery rate can be far "
+            "above the stated one. For p-values to rely on, leave the test automatic."
+        )
+        return replace(scores, used_reference=True, methods=methods, notes=(note,))
 
     return Method(
-        label, score, borrows=True, takes_blocks=False, needs_reference=True, variance=kind, takes_kappa=True
+        label,
+        score,
+        borrows=True,
+        takes_any_design=False,
+        needs_reference=True,
+        variance=kind,
+        takes_kappa=True,
     )
 
 
 METHODS: dict[str, Method] = {
     "t": Method("equal-variance t-test", lambda trial, genes: student(trial.effects.take(genes))),
-    "welch": Method("Welch t-test", lambda trial, genes: welch(*trial.pair(genes)), takes_blocks=False),
+    "welch": Method("Welch t-test", lambda trial, genes: welch(*trial.pair(genes)), takes_any_design=False),
     "moderated": Method(
         "moderated t-test", lambda trial, genes: moderated(trial.effects.take(genes)), borrows=True
     ),
@@ -128,7 +161,7 @@ METHODS: dict[str, Method] = {
         "Cyber-T test",
         lambda trial, genes: published.cyber_t(*trial.pair(genes)),
         borrows=True,
-        takes_blocks=False,
+        takes_any_design=False,
     ),
     "reference": Method("reference t-test", _learned, borrows=True, needs_reference=True),
     "gmixbayes": _bayes("GMixBayes test", "mixture"),

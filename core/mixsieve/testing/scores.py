@@ -1,22 +1,36 @@
-"""The t statistics, and their p-values."""
+"""The t and F statistics, and their p-values."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mixsieve.model.linear import Effects
+from mixsieve.citations import cite
+from mixsieve.model import Effects
 from mixsieve.numeric import Flags, Floats, row_moments
 
 
 @dataclass(frozen=True, eq=False)
+class Prior:
+    """What each gene's variance is expected to be (s₀²), and the degrees of freedom that is worth (d₀)."""
+
+    variance: Floats
+    df: Floats
+    """From 0, which ignores the prior, to infinity, which ignores the gene's own variance."""
+
+
+@dataclass(frozen=True, eq=False)
 class Scores:
-    """A test's verdict on each gene; NaN where it has none."""
+    """A test's verdict on each gene, NaN where it has none, and what the test did to reach it."""
 
     statistic: Floats
     p_value: Floats | None
     """Two-sided; None for a statistic that only ranks."""
     rank_score: Floats | None = None
     """What to rank by, highest first, where that is not the p-value."""
+    prior: Prior | None = None
+    used_reference: bool = False
+    methods: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
     @property
     def testable(self) -> Flags:
@@ -24,7 +38,12 @@ class Scores:
 
     def take(self, genes: Flags) -> "Scores":
         """The verdicts on some genes."""
-        return Scores(*(None if column is None else column[genes] for column in vars(self).values()))  # type: ignore[arg-type]
+        arrays = {name: value[genes] for name, value in vars(self).items() if isinstance(value, np.ndarray)}
+        prior = self.prior and Prior(self.prior.variance[genes], self.prior.df[genes])
+        return replace(self, prior=prior, **arrays)  # type: ignore[arg-type]
+
+    def saying(self, *methods: str) -> "Scores":
+        return replace(self, methods=(*self.methods, *methods))
 
 
 def t_scores(difference: Floats, error_variance: Floats, df: Floats) -> Scores:
@@ -35,9 +54,19 @@ def t_scores(difference: Floats, error_variance: Floats, df: Floats) -> Scores:
     return Scores(statistic, 2 * stdtr(df, -np.abs(statistic)))
 
 
+def against(effects: Effects, variance: Floats, df: Floats) -> Scores:
+    """The t-test, or the F-test if the hypothesis has no sign, against noise of that variance and df."""
+    from scipy.special import fdtrc
+
+    if effects.signed:
+        return t_scores(effects.difference, variance * effects.unscaled_variance, df)
+    statistic = effects.mean_square / np.where(variance > 0, variance, np.nan)
+    return Scores(statistic, fdtrc(effects.hypothesis_df, df, statistic))
+
+
 def student(effects: Effects) -> Scores:
-    """The equal-variance t-test, with whatever blocks the fit had."""
-    return t_scores(effects.difference, effects.variance * effects.unscaled_variance, effects.df)
+    """The equal-variance test, with whatever terms the fit had."""
+    return against(effects, effects.variance, effects.df)
 
 
 def welch(case: Floats, control: Floats) -> Scores:
@@ -46,4 +75,6 @@ def welch(case: Floats, control: Floats) -> Scores:
     with np.errstate(divide="ignore", invalid="ignore"):
         error1, error2 = variance1 / n1, variance2 / n2
         df = (error1 + error2) ** 2 / (error1**2 / (n1 - 1) + error2**2 / (n2 - 1))
-    return t_scores(mean1 - mean2, error1 + error2, df)
+    return t_scores(mean1 - mean2, error1 + error2, df).saying(
+        f"Each group had a variance of its own ({cite('welch')})."
+    )

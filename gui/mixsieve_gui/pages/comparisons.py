@@ -1,40 +1,63 @@
-"""The part of the Samples page that says what is compared, and what is allowed for."""
+"""The part of the Samples page that says what the user wants to know, and what is allowed for."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
-from mixsieve.analysis import Settings
 from mixsieve.analysis.groups import (
     group_sizes,
     likely_contrasts,
     with_cells,
-    with_contrasts,
-    with_possible_contrasts,
+    with_question,
 )
 from mixsieve.model import Contrast
+from mixsieve.model.describing import design_sentence
 from mixsieve.report.labels import shortened
+from mixsieve_gui import asking
 from mixsieve_gui.dialogs import Dialogs
 from mixsieve_gui.history import State
+from mixsieve_gui.messages import ALLOWANCES
 from mixsieve_gui.session import Session
-from mixsieve_gui.widgets.boxes import STRETCH, Card, column, field, row, scrolled
+from mixsieve_gui.widgets.boxes import STRETCH, Card, boxed, column, divider, field, row, scrolled
 from mixsieve_gui.widgets.controls import Choice, button, label, plain_caption
 
-_ROW_HEIGHT, _ROWS_IN_VIEW = 36, 3
+_ROW_HEIGHT, _ROWS_IN_VIEW = 36, 2
+_QUESTIONS: dict[asking.Question, str] = {
+    "contrasts": "How two groups differ",
+    "anova": "Whether any of the groups differ",
+    "trend": "What follows a number, such as dose",
+}
 
 
 class MenuChoice(Choice):
-    """Looks like the lists beside it, but drops a menu, in which several things can be ticked."""
+    """Looks like the lists beside it, but drops a menu, in which several columns can be ticked."""
 
-    def __init__(self, name: str, tip: str) -> None:
+    def __init__(
+        self, name: str, toggle: Callable[[str], object], add: Callable[[], object], tip: str
+    ) -> None:
         super().__init__(name, tip=tip)
-        self.menu = QMenu(self)
+        self.menu, self._toggle, self._add = QMenu(self), toggle, add
+        self._columns: Mapping[str, str] = {}
+        self.menu.aboutToShow.connect(self._list)
+
+    def display(self, columns: Mapping[str, str], ticked: tuple[str, ...]) -> None:
+        self._columns = columns
+        self.offer({ticked: ", ".join(ticked) or "None"}, ticked)
 
     def showPopup(self) -> None:
         self.menu.setMinimumWidth(self.width())
         self.menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
+
+    def _list(self) -> None:
+        self.menu.clear()
+        for header, caption in self._columns.items():
+            action = self.menu.addAction(plain_caption(shortened(caption, 70)))
+            action.setCheckable(True)
+            action.setChecked(header in self.value)
+            action.triggered.connect(lambda _=False, name=header: self._toggle(name))
+        self.menu.addSeparator()
+        self.menu.addAction("Add a column…", self._add)
 
 
 class ContrastRow(QWidget):
@@ -67,7 +90,7 @@ class ContrastRow(QWidget):
     def _put(self, *pair: Contrast) -> None:
         old = self._session.settings.contrasts
         self._session.adjust(
-            lambda now: with_contrasts(now, (*old[: self._place], *pair, *old[self._place + 1 :]))
+            lambda now: with_question(now, contrasts=(*old[: self._place], *pair, *old[self._place + 1 :]))
         )
 
 
@@ -78,34 +101,105 @@ class ComparisonCard(Card):
         self._spare: list[Contrast] = []
         self._rows = column(gap=6)
         self._list = scrolled(column(self._rows, STRETCH))
-        self._advice = label(kind="muted", wrap=True)
+        self.sentence = label(kind="heading", wrap=True)
+        self.question = Choice("What do you want to know?", self._ask)
         self.group = Choice(
-            "Column of groups", self._choose_column, "The sheet's column that holds the groups"
+            "Column of groups", self._choose_groups, "The sheet's column that holds the groups"
         )
         self.group.setPlaceholderText("Choose a column")
-        self.blocks = MenuChoice(
-            "Blocks", tip="Columns such as patient or batch, whose differences are taken out of the test"
+        self.combined = MenuChoice(
+            "Combined with",
+            self._combine,
+            self._add_column,
+            "Further columns of groups. The groups are then the combinations, such as KO_treated",
         )
-
+        self.trend = Choice(
+            "Column of numbers", partial(self._give, "trend"), "Each gene's slope on it is tested"
+        )
+        self.by = Choice(
+            "Separately for each",
+            partial(self._give, "by"),
+            "Ask within each value of a column, such as cell type or time, and test whether the answers differ",
+        )
+        self.blocks, self.covariates = (
+            MenuChoice(ALLOWANCES[role], partial(self._give, role), self._add_column, tip)
+            for role, tip in (
+                (
+                    "blocks",
+                    "Columns such as donor or batch, each of whose values has samples of several groups",
+                ),
+                ("covariates", "Numbers such as age or RNA quality, each taken out as one slope"),
+            )
+        )
+        self.subject = Choice(
+            ALLOWANCES["subject"],
+            partial(self._give, "subject"),
+            "A column such as patient or mouse, whose samples are replicates or repeated measures of one",
+        )
         self.add = button("+ Add a comparison", self._add, "quiet")
-        super().__init__(
-            row(label("Compare", "heading"), STRETCH, self.add),
-            self._list,
-            self._advice,
+        self._of_groups = [
+            field("Groups are in the column", self.group),
+            field("Combined with", self.combined),
+        ]
+        self._of_trend = field("The numbers are in the column", self.trend)
+        self._allowances = boxed(
             row(
-                (field("Groups are in the column", self.group), 1),
-                (field("Allow for pairs or batches", self.blocks), 1),
-            ),
-            gap=4,
+                (field("Separately for each", self.by), 1),
+                divider(upright=True),
+                label("Allow for", "muted"),
+                *((field(caption, getattr(self, role)), 1) for role, caption in ALLOWANCES.items()),
+            )
         )
-        self.body.setContentsMargins(14, 6, 14, 12)
-        self._menu = self.blocks.menu
-        self._menu.aboutToShow.connect(self._list_blocks)
+        super().__init__(
+            row(
+                (field("What do you want to know?", self.question), 6),
+                (self._of_groups[0], 5),
+                (self._of_groups[1], 3),
+                (self._of_trend, 8),
+            ),
+            self._list,
+            self._allowances,
+            divider(),
+            row((self.sentence, 1), self.add),
+        )
 
     def refresh(self) -> None:
         study, settings = self._session.study, self._session.settings
-        sizes = group_sizes(study, settings)
+        question = asking.question_of(settings)
+        self.question.offer(_QUESTIONS, question)
+        for part in self._of_groups:
+            part.setVisible(question != "trend")
+        self._of_trend.setVisible(question == "trend")
+        self._refresh_contrasts(question)
+
+        first, *others = settings.group_columns
+        sheet = study.sheet.columns if study.sheet else {first: ()}
+        columns = {header: _with_values(header, cells) for header, cells in sheet.items()}
+        numbers = {header: columns[header] for header in asking.number_columns(study)}
+        self.group.offer(columns, first)
+        self.group.setEnabled(study.sheet is not None)
+        self.combined.display(
+            {header: text for header, text in columns.items() if header != first}, tuple(others)
+        )
+        self.trend.offer(numbers | ({} if settings.trend in (None, *numbers) else columns), settings.trend)
+        taken = (*(settings.group_columns if settings.uses_groups else ()), settings.trend)
+        free = {header: text for header, text in columns.items() if header not in taken}
+        self.by.offer({None: "No column", **free}, settings.by)
+        self.subject.offer({None: "None", **free}, settings.subject)
+        self.blocks.display(free, settings.blocks)
+        self.covariates.display(
+            {header: text for header, text in free.items() if header in (*numbers, *settings.covariates)},
+            settings.covariates,
+        )
+        self._allowances.setEnabled(settings.compares)
+        self.sentence.setText(self._read_back(first in sheet))
+
+    def _refresh_contrasts(self, question: asking.Question) -> None:
+        settings = self._session.settings
+        sizes = group_sizes(self._session.study, settings)
         usable = [group for group, size in sizes.items() if size > 1]
+        if (analysis := self._session.analysis) and analysis.design and analysis.settings is settings:
+            sizes = {**sizes, **analysis.design.sizes}
         while len(self.rows) < len(settings.contrasts):
             self.rows.append(ContrastRow(self._session, len(self.rows)))
             self._rows.addWidget(self.rows[-1])
@@ -114,52 +208,42 @@ class ComparisonCard(Card):
             if place < len(settings.contrasts):
                 each.display({group: f"{group}  ({sizes[group]})" for group in usable})
         self._list.setVisible(bool(settings.contrasts))
-        self._list.setFixedHeight(_ROW_HEIGHT * min(len(settings.contrasts), _ROWS_IN_VIEW))
+        self._list.setFixedHeight(int(_ROW_HEIGHT * min(len(settings.contrasts), _ROWS_IN_VIEW + 0.5)))
         taken = {frozenset(pair) for pair in settings.contrasts}
         self._spare = [pair for pair in likely_contrasts(usable[:50]) if frozenset(pair) not in taken]
+        self.add.setVisible(question == "contrasts")
         self.add.setEnabled(bool(self._spare))
-        columns = study.sheet.columns if study.sheet else {settings.group: ()}
-        self.group.offer(
-            {header: _with_values(header, cells) for header, cells in columns.items()}, settings.group
-        )
-        self.group.setEnabled(study.sheet is not None)
-        self.blocks.offer({settings.blocks: ", ".join(settings.blocks) or "None"}, settings.blocks)
-        self.blocks.setEnabled(bool(settings.contrasts))
-        self._advice.setVisible(not settings.contrasts)
-        self._advice.setMinimumHeight(_ROW_HEIGHT)
-        self._advice.setText(
-            "Add a comparison to test two groups. Without one, the genes are only filtered."
-            if self._spare
-            else "Choose the column that holds the groups."
-            if settings.group not in columns
-            else "A comparison needs two groups, with at least two samples in each."
-        )
+
+    def _read_back(self, has_groups: bool) -> str:
+        if self._session.settings.compares:
+            design = self._session.analysis and self._session.analysis.design
+            return design_sentence(design) if design else self._session.problem
+        if self._spare:
+            return "Add a comparison to test two groups. Without one, the genes are only filtered."
+        if has_groups:
+            return "A comparison needs two groups, with at least two samples in each."
+        return "Choose the column that holds the groups."
 
     def _add(self) -> None:
-        self._session.adjust(lambda settings: with_contrasts(settings, (*settings.contrasts, self._spare[0])))
+        self._session.adjust(lambda now: with_question(now, contrasts=(*now.contrasts, self._spare[0])))
 
-    def _choose_column(self, header: str) -> None:
-        study = self._session.study
-        self._session.adjust(lambda settings: with_possible_contrasts(study, replace(settings, group=header)))
+    def _ask(self, question: asking.Question) -> None:
+        self._session.adjust(lambda now: asking.asked(self._session.study, now, question))
 
-    def _list_blocks(self) -> None:
-        sheet, settings = self._session.study.sheet, self._session.settings
-        self._menu.clear()
-        for header in sheet.columns if sheet else ():
-            if header != settings.group:
-                action = self._menu.addAction(plain_caption(shortened(header, 60)))
-                action.setCheckable(True)
-                action.setChecked(header in settings.blocks)
-                action.triggered.connect(
-                    lambda _=False, name=header: self._session.adjust(partial(_toggled, name))
-                )
-        self._menu.addSeparator()
-        self._menu.addAction("Add a column…", self._add_column)
+    def _give(self, role: str, header: str | None) -> None:
+        self._session.adjust(lambda now: asking.in_role(now, role, header))
+
+    def _choose_groups(self, *headers: str) -> None:
+        self._session.adjust(lambda now: asking.grouped_by(self._session.study, now, headers))
+
+    def _combine(self, header: str) -> None:
+        now = self._session.settings.group_columns
+        self._choose_groups(*([name for name in now if name != header] if header in now else [*now, header]))
 
     def _add_column(self) -> None:
         name = QLineEdit("pair")
         name.selectAll()
-        text = "Fill it in for each sample in the table, then tick it under “Allow for pairs or batches”."
+        text = "Fill it in for each sample in the table, then choose it here."
         if self._dialogs.ask("Add a column", text, ["Add"], name) and (header := name.text().strip()):
             self._session.change(lambda state: State(with_cells(state.study, header, {}), state.settings))
 
@@ -169,7 +253,3 @@ def _with_values(header: str, cells: Sequence[str]) -> str:
     values = list(dict.fromkeys(filter(None, cells)))
     listed = ", ".join(shortened(value, 18) for value in values[:3]) + ", …" * (len(values) > 3)
     return f"{header}: {listed}" if values else header
-
-
-def _toggled(block: str, settings: Settings) -> Settings:
-    return replace(settings, blocks=tuple(sorted(set(settings.blocks) ^ {block})))

@@ -15,6 +15,7 @@ from mixsieve.filtering import REASONS
 from mixsieve.numeric import Flags, Integers
 from mixsieve.report.labels import symbol_column
 from mixsieve.report.plots import Mark
+from mixsieve.report.tables import change_format
 from mixsieve_gui import theme
 from mixsieve_gui.plotting.painting import style_of
 from mixsieve_gui.widgets.table import Column, TableView
@@ -78,14 +79,20 @@ def fields_of(analysis: Analysis, comparison: Comparison | None) -> list[Field]:
 
 
 def _result_fields(comparison: Comparison) -> Iterator[Field]:
-    change, significant = comparison.log2_fold_change, comparison.significant
-    yield Field("Log2 FC", change, 72, "+.2f", "Log2 fold change: {} minus {}".format(*comparison.contrast))
+    change, significant, hypothesis = (
+        comparison.log2_fold_change,
+        comparison.significant,
+        comparison.hypothesis,
+    )
+    yield Field("Log2 FC", change, 72, change_format(comparison), f"Log2 fold change: {hypothesis.change}")
     if comparison.adjustment:
         calls = _reworded(comparison.status, STATUSES | _CALLS)
         calls[significant & (change > 0)], calls[significant & (change <= 0)] = _CALLS["up"], _CALLS["down"]
+        if not hypothesis.signed:
+            calls[significant] = "Yes"
 
         def colour(gene: int) -> str:
-            role = Mark(role="up" if change[gene] > 0 else "down")
+            role = Mark(role="kept" if not hypothesis.signed else "up" if change[gene] > 0 else "down")
             return style_of(role).colour if significant[gene] else theme.colours().muted
 
         yield Field("P-value", comparison.p_value, 76, "p", "Not adjusted for the number of genes")

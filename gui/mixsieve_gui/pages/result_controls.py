@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 from mixsieve.analysis import METHODS, Analysis, Settings
 from mixsieve.analysis.comparison import Comparison
+from mixsieve.testing.describing import label_of
+from mixsieve.text import capitalised
 from mixsieve_gui.messages import gain, sentence
 from mixsieve_gui.session import Session
 from mixsieve_gui.widgets.boxes import STRETCH, Card, boxed, column, divider, field, row
@@ -87,18 +89,20 @@ class ResultControls(QWidget):
         if not analysis.comparisons:
             return None
         settings = self._session.settings
-        names = {each.contrast: " vs ".join(each.contrast) for each in analysis.comparisons}
+        names = {each.name: each.name for each in analysis.comparisons}
         self.contrast.offer(names, self.contrast.value if self.contrast.value in names else next(iter(names)))
         self._contrast_field.setVisible(len(names) > 1)
         comparison = analysis.comparisons[self.contrast.currentIndex()]
         tests = {
-            name: method.label[0].upper() + method.label[1:] + " (ranks only)" * method.ranks_only
+            name: capitalised(label_of(method, [comparison.hypothesis])) + " (ranks only)" * method.ranks_only
             for name, method in METHODS.items()
             if (analysis.study.match or not method.needs_reference)
-            and (method.takes_blocks or not settings.blocks)
+            and (method.takes_any_design or settings.is_plain)
         }
         automatic = (
-            f"Automatic: {METHODS[analysis.test].label}" if analysis.settings.test == "auto" else "Automatic"
+            f"Automatic: {label_of(METHODS[analysis.test], [comparison.hypothesis])}"
+            if analysis.settings.test == "auto"
+            else "Automatic"
         )
         self.test.offer({"auto": automatic, **tests}, settings.test)
         explain_on_hover(self.test, sentence(f"{analysis.method.label}, {analysis.test_reason}"))
@@ -112,7 +116,7 @@ class ResultControls(QWidget):
         self.change.display(settings.min_log2_fold_change)
         for control in (self.adjust, self.fdr, self.change):
             control.setEnabled(comparison.adjustment is not None)
-        self.found.name.setText(f"Significant in {names[comparison.contrast]}")
+        self.found.name.setText(f"Significant in {comparison.name}")
         if comparison.adjustment:
             self.found.display(f"{comparison.discoveries:,}", gain(analysis, comparison))
         else:

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar
 from mixsieve.analysis import Analysis
 from mixsieve.analysis.comparison import Comparison
 from mixsieve.numeric import Flags
+from mixsieve.report.gene_plots import gene_plot
 from mixsieve.report.plots import Plot
 from mixsieve.report.reference_plots import experiment_gene_plot
 from mixsieve.report.result_plots import heat_map_plot, ma_plot, p_value_plot, volcano_plot
-from mixsieve.report.sample_plots import gene_plot
 from mixsieve.text import count
 from mixsieve_gui import genes
 from mixsieve_gui.clipboard import copy_table, table_texts
@@ -134,8 +134,10 @@ class ResultsPage(Page):
             self._gene_drawn = None
             self._mapper.cancel()
             self.gene.say("This file has one value a gene.")
-        elif (analysis.expression, gene) != self._gene_drawn:
-            self._gene_drawn = (analysis.expression, gene)
+        elif (
+            wanted := (analysis.expression, gene, self.comparison and self.comparison.name)
+        ) != self._gene_drawn:
+            self._gene_drawn = wanted
             self._draw_gene(analysis, gene)
 
     def start_search(self) -> None:
@@ -168,7 +170,7 @@ class ResultsPage(Page):
 
         self._mapper.cancel()
         if not _has_reference(analysis):
-            show(gene_plot(analysis, gene))
+            show(self._gene_plot(analysis, gene))
             return
         # The first gene waits for every sample to be mapped to the reference's scale.
         self._mapper.replace(
@@ -176,6 +178,9 @@ class ResultsPage(Page):
         )
         if self.tabs.tabText(self.tabs.currentIndex()) == _BY_GROUP:
             self._draw()
+
+    def _gene_plot(self, analysis: Analysis, gene: int) -> Plot:
+        return gene_plot(analysis, gene, self.comparison.hypothesis if self.comparison else None)
 
     def _wanted(self) -> Flags:
         assert self._analysis is not None
@@ -201,7 +206,7 @@ class ResultsPage(Page):
         tab = self.tabs.tabText(self.tabs.currentIndex())
         self._point_out()
         if tab == _BY_GROUP:
-            self.overview.show_plot(gene_plot(self._analysis, self._gene))
+            self.overview.show_plot(self._gene_plot(self._analysis, self._gene))
         elif not self.comparison.tested.any():
             self.overview.say("No gene was tested.")
         elif tab == "P-values" and self.comparison.adjustment is None:

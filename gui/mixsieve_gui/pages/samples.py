@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit
 
-from mixsieve.analysis.groups import cells_of, suggest_groups, with_cells, with_possible_contrasts
+from mixsieve.analysis.groups import cells_of, groups_of, suggest_groups, with_cells, with_possible_contrasts
 from mixsieve.preparation import Expression
 from mixsieve.preparation.overview import Densities, Projection, principal_components, sample_densities
 from mixsieve.report.labels import shortened
@@ -42,7 +42,9 @@ class SamplesPage(Page):
             tip="A table with a row for each sample. Or drop it here.",
         )
         self.suggest = button(
-            "Use these", lambda: self._set_cells(self.session.settings.group, self._suggestion), "primary"
+            "Use these",
+            lambda: self._set_cells(self.session.settings.group_columns[0], self._suggestion),
+            "primary",
         )
         self._suggested = label(kind="small", wrap=True)
         self._offer = boxed(row((self._suggested, 1), self.suggest))
@@ -55,29 +57,31 @@ class SamplesPage(Page):
         left = Card(
             row((self._tally, 1), self.load), self._offer, self.table, row((self.group_name, 1), self.assign)
         )
-        right = boxed(column(self.comparisons, (self.pca, 6), (self.densities, 5), gap=GAP))
-        self.lay_out("Samples", self.split("samples", (left, 40), (right, 60)), then="Filter")
+        right = boxed(
+            column(self.comparisons, (row((self.pca, 6), (self.densities, 5), gap=GAP), 1), gap=GAP)
+        )
+        self.lay_out("Samples", self.split("samples", (left, 34), (right, 66)), then="Filter")
 
     def refresh(self) -> None:
         study, settings = self.session.study, self.session.settings
         samples, left_out = study.matrix.samples, set(settings.exclude)
-        groups, compared = (
-            cells_of(study, settings.group),
-            {name for pair in settings.contrasts for name in pair},
+        groups, analysis = groups_of(study, settings), self.session.analysis
+        analysed = set(
+            analysis.chosen.samples if analysis and analysis.study.matrix is study.matrix else samples
         )
         self._tally.setText(
             count(len(samples), "sample") + (f", {len(left_out)} left out" if left_out else "")
         )
         self.hint.setText(
             "Untick a sample to leave it out. Click a point or a curve to find its sample."
-            if settings.contrasts
+            if settings.compares
             else "Say which column of the sheet holds the groups, or select samples and name their group."
             if study.sheet and not any(groups.values())
             else "Load a sheet, or select samples and name their group. To filter only, skip this step."
         )
 
         def colour(place: int) -> str | None:
-            unused = samples[place] in left_out or (compared and groups[samples[place]] not in compared)
+            unused = samples[place] in left_out or samples[place] not in analysed
             return theme.colours().faint if unused else None
 
         def cells(header: str) -> Column:
@@ -90,9 +94,8 @@ class SamplesPage(Page):
                 edit=lambda place, text: self._set_cells(header, {samples[place]: text.strip()}),
             )
 
-        headers = dict.fromkeys(
-            [settings.group, *settings.blocks, *(study.sheet.columns if study.sheet else ())]
-        )
+        in_use = [*settings.group_columns, *(name for name, _ in settings.roles)]
+        headers = dict.fromkeys([*in_use, *(study.sheet.columns if study.sheet else ())])
         names = Column(
             "sample",
             samples.__getitem__,
@@ -150,7 +153,7 @@ class SamplesPage(Page):
 
     def _show_selection(self) -> None:
         selected = set(self._selected())
-        self.assign.setEnabled(bool(selected))
+        self.assign.setEnabled(bool(selected) and len(self.session.settings.group_columns) == 1)
         self.assign.setText(f"Assign {len(selected):,}" if selected else "Assign")
         drawn = self._expression.samples if self._expression else ()
         for card in (self.pca, self.densities):
@@ -165,7 +168,8 @@ class SamplesPage(Page):
     def _assign(self) -> None:
         if selected := self._selected():
             self._set_cells(
-                self.session.settings.group, dict.fromkeys(selected, self.group_name.text().strip())
+                self.session.settings.group_columns[0],
+                dict.fromkeys(selected, self.group_name.text().strip()),
             )
             self.group_name.clear()
             self.table.clearSelection()

@@ -104,7 +104,10 @@ def _question(analysis: Analysis | None) -> State | None:
     if analysis is None or not analysis.comparisons or analysis.method.ranks_only:
         return None
     settings = analysis.settings.with_rule("none")
-    return State(
-        analysis.study,
-        replace(settings, signal="mean", contrasts=settings.contrasts[:1], min_log2_fold_change=0),
+    first = replace(
+        settings,
+        contrasts=settings.contrasts[:1],
+        anova=settings.anova and not settings.contrasts,
+        trend=None if settings.uses_groups else settings.trend,
     )
+    return State(analysis.study, replace(first, signal="mean", min_log2_fold_change=0))

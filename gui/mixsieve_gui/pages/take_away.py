@@ -7,16 +7,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import QStackedWidget, QTextEdit, QWidget
 
-from mixsieve.analysis import Analysis
+from mixsieve.analysis import Analysis, methods_text, references
+from mixsieve.citations import HOW_TO_CITE
 from mixsieve.preparation.overview import principal_components, sample_densities
-from mixsieve.report.citations import HOW_TO_CITE
 from mixsieve.report.figures import FORMATS
-from mixsieve.report.methods import methods_text, references
+from mixsieve.report.gene_plots import gene_plot
 from mixsieve.report.mixture_plots import bic_plot, mixture_plot
 from mixsieve.report.plots import Plot
 from mixsieve.report.reference_plots import modes_plot
 from mixsieve.report.result_plots import heat_map_plot, ma_plot, p_value_plot, volcano_plot
-from mixsieve.report.sample_plots import density_plot, gene_plot, pca_plot, sample_groups
+from mixsieve.report.sample_plots import density_plot, pca_plot, sample_groups
 from mixsieve_gui import genes
 from mixsieve_gui.pages.page import Page, Services
 from mixsieve_gui.widgets.boxes import GAP, STRETCH, Card, Part, boxed, column, divider, row
@@ -103,7 +103,7 @@ def figures_of(analysis: Analysis, gene: int | None) -> dict[str, Callable[[], P
     """Each figure that the analysis has, by name. None is built until it is asked for."""
     figures: dict[str, Callable[[], Plot]] = {"Mixture": partial(mixture_plot, analysis)}
     for comparison in analysis.comparisons:
-        of = f": {' vs '.join(comparison.contrast)}" if len(analysis.comparisons) > 1 else ""
+        of = f": {comparison.name}" if len(analysis.comparisons) > 1 else ""
         if comparison.tested.any():
             figures[f"Volcano plot{of}"] = partial(volcano_plot, analysis, comparison)
             figures[f"MA plot{of}"] = partial(ma_plot, comparison)

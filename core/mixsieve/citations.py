@@ -47,6 +47,12 @@ CITATIONS = {
         "Annals of Statistics 6:461–464",
         "10.1214/aos/1176344136",
     ),
+    "correlation": Citation(
+        "Smyth GK, Michaud J, Scott H",
+        2005,
+        "The use of within-array replicate spots for assessing differential expression in microarray experiments",
+        "Bioinformatics 21:2067–2075",
+    ),
     "cross_weighting": Citation(
         "Ignatiadis N, Klaus B, Zaugg J, Huber W",
         2016,

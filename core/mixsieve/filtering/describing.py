@@ -1,0 +1,73 @@
+"""What the mixture and the filter say they did."""
+
+from collections import Counter
+
+from mixsieve.citations import cite
+from mixsieve.filtering.rules import REASONS, Selection
+from mixsieve.filtering.signals import Signal
+from mixsieve.mixture import MixtureFit
+from mixsieve.steps import Step
+from mixsieve.text import count, was
+
+
+def mixture_step(signal: Signal, fit: MixtureFit, *, by_bic: bool, used: bool) -> Step:
+    """Only a mixture that the result depends on is `used`, and enters the methods."""
+    mixture, size = fit.mixture, count(fit.mixture.k, "component")
+    how = f"chosen from 1 to {max(fit.curve)} by BIC ({cite('bic')})" if by_bic else "set by hand"
+    said = (
+        f"A Gaussian mixture of {size} was fitted to the genes' {signal.label} ({cite('adaptive_filter')}); "
+        f"their number was {how}."
+    )
+    stopped = "The mixture fit stopped before it converged. Check that its curve follows the histogram."
+    return Step(
+        "Mixture",
+        f"{size} of the {signal.label}, {'chosen by BIC' if by_bic else 'as set'}",
+        (said,) * used,
+        {"signal": signal.name},
+        {"k": mixture.k, "bic": mixture.bic},
+        (stopped,) * (not mixture.converged),
+    )
+
+
+def rule_step(rule: str, signal: Signal, selection: Selection) -> Step:
+    methods = selection.methods
+    if gone := Counter(signal.set_aside[~signal.usable & ~selection.kept].tolist()):
+        kinds = "; ".join(REASONS[why] + f": {n:,}" * (len(gone) > 1) for why, n in sorted(gone.items()))
+        methods = (f"{count(gone.total(), 'gene')} {was(gone.total())} set aside ({kinds}).", *methods)
+    return Step("Rule", f"{rule}: {selection.explanation}", methods, {"rule": rule})
+
+
+def filter_step(selection: Selection, *, compared: bool, seen: bool) -> Step:
+    """What came of the rule. If `seen`, it was chosen with the discoveries in view."""
+    kept, methods, notes = int(selection.kept.sum()), [], []
+    if selection.cuts:
+        where = "" if selection.threshold is None else f" at a threshold of {selection.threshold:.4g},"
+        methods.append(
+            f"In all, the filter removed {count(len(selection.kept) - kept, 'gene')} "
+            f"({selection.removed_percent:.1f}%){where} and kept {kept:,}."
+        )
+    if not kept:
+        notes.append("The filter removed every gene. Lower the cut.")
+    if compared and seen:
+        notes.append(
+            "The cut was made by hand while the number of discoveries was in view, so it was not blind to the "
+            "groups, and the true false discovery rate may be above the stated one."
+        )
+        methods.append(notes[-1])
+    elif compared and selection.cuts and not selection.kept.all():
+        methods.append(f"The filter did not use the samples' groups ({cite('independent_filter')}).")
+    return Step(
+        "Filter",
+        describe_cut(selection) if selection.removed_percent or not compared else "",
+        tuple(methods),
+        estimates={"threshold": selection.threshold, "kept": kept},
+        notes=tuple(notes),
+    )
+
+
+def describe_cut(selection: Selection) -> str:
+    """The threshold's value, the percentage and the gene count, always together."""
+    kept = int(selection.kept.sum())
+    where = "" if selection.threshold is None else f" at a threshold of {selection.threshold:.4g}"
+    removed = count(len(selection.kept) - kept, "gene")
+    return f"{removed} removed ({selection.removed_percent:.1f}%){where}, {kept:,} kept"

@@ -1,0 +1,221 @@
+"""Whether a design can answer its questions, and which of its samples add nothing."""
+
+from collections.abc import Iterator, Sequence
+from itertools import compress
+
+import numpy as np
+
+from mixsieve.errors import InputError
+from mixsieve.messages import Message, aside, option
+from mixsieve.model.design import Design
+from mixsieve.model.hypotheses import Hypothesis, answers_by_level, hypotheses_of
+from mixsieve.model.subjects import df_within
+from mixsieve.model.variables import Factor, Measure, crossed, distinct_within
+from mixsieve.numeric import Flags
+from mixsieve.text import count, quoted
+
+MOST_LEVELS = 50
+"""Of `by`. Each is a test of its own."""
+MOST_MEANS = 400
+"""Groups times levels."""
+
+
+def checked(design: Design) -> tuple[Design, tuple[str, ...]]:
+    """The design without the samples that add nothing, and notes that name them. Refuses one that cannot work."""
+    _check_limits(design)
+    _check_groups(
+        design, {name: int(design.groups.has(name).sum()) for pair in design.contrasts for name in pair}
+    )
+    _check_confounding(design)
+    notes = []
+    while idle := next(_idle(design), None):
+        samples, why = idle
+        notes.append(f"Left out {_named(design, samples)}: " + why)
+        if samples.all():
+            raise InputError("No sample is left to analyse. " + notes[-1])
+        design = design.take(~samples)
+    try:
+        _check_questions(design)
+        _check_groups(design, design.sizes)
+        _check_confounding(design)
+        _check_noise(design)
+    except InputError as error:
+        # What was left out may be the cause.
+        raise InputError(
+            Message(error.message, *(" " + note for note in (*notes, *_notes(design))))
+        ) from None
+    return design, (*notes, *_notes(design))
+
+
+def _check_limits(design: Design) -> None:
+    levels, groups = len(design.levels.levels), len(design.groups.levels)
+    if levels > MOST_LEVELS:
+        raise InputError(
+            f"`{design.levels.name}` has {levels:,} values, and at most {MOST_LEVELS} can each have a test. "
+            "To allow for it instead, make it a block" + aside("blocks") + "."
+        )
+    if levels * groups > MOST_MEANS:
+        raise InputError(
+            f"The design has {levels * groups:,} groups, and the limit is {MOST_MEANS}. "
+            f"Check that `{design.groups.name}` is the column of groups."
+        )
+
+
+def _check_groups(design: Design, sizes: dict[str, int]) -> None:
+    for case, control in design.contrasts:
+        if case == control:
+            raise InputError(f"The contrast compares `{case}` with itself. Name two different groups.")
+    for group, size in sizes.items():
+        if size < 2:
+            kind = "subject" if design.subject and size else "sample"
+            raise InputError(
+                f"The group `{group}` has {count(size, kind)}. A test needs at least 2 {kind}s a "
+                "group, to tell a change from noise. Add replicates, or choose other groups."
+            )
+
+
+def _check_questions(design: Design) -> None:
+    needs = [f"samples of both `{case}` and `{control}`" for case, control in design.contrasts]
+    needs += [f"two or more groups of `{design.groups.name}`, and samples of each"] * design.anova
+    needs += [f"samples that differ in `{design.trend.name}`"] if design.trend else []
+    for need, within in zip(needs, answers_by_level(design), strict=True):
+        if design.by and len(within) < 2:
+            raise InputError(
+                f"To test within each `{design.by.name}`, at least two of its values need {need}, but "
+                f"{f'only `{within[0].level}` has' if within else 'none has'}. Choose another column"
+                + aside("by")
+                + ", or do without."
+            )
+        if not within:
+            raise InputError(f"The test needs {need}, and there are none. Check that column of the sheet.")
+
+
+def _idle(design: Design) -> Iterator[tuple[Flags, str]]:
+    """Samples that would be fitted exactly, or that no test is about, with the reason."""
+    for block in design.blocks:
+        if (alone := _alone(block)).any():
+            yield (
+                alone,
+                (
+                    f"no other sample shares the `{block.name}` {quoted(compress(block.labels, alone))}, so there is "
+                    "nothing to compare with. If that is a slip, correct the sheet."
+                ),
+            )
+    named = [group for contrast in design.contrasts for group in contrast]
+    if design.anova and (alone := _alone(design.groups) & ~design.groups.has(*named)).any():
+        yield (
+            alone,
+            f"a group needs two samples, and {quoted(compress(design.groups.labels, alone))} had one.",
+        )
+    used = np.logical_or.reduce(
+        [np.zeros(len(design.samples), bool), *(h.samples for h in hypotheses_of(design))]
+    )
+    if design.by and used.any() and not used.all():
+        levels = dict.fromkeys(compress(design.by.labels, ~used))
+        yield ~used, f"`{design.by.name}` has nothing to compare with at {quoted(levels)}."
+
+
+def _notes(design: Design) -> Iterator[str]:
+    if not design.informative.all():
+        yield (
+            f"Not counted: {_named(design, ~design.informative)}. All samples of the same "
+            f"{' or '.join(f'`{block.name}`' for block in design.blocks)} are in one group, so these only help to "
+            "measure the noise. If that is a slip, correct the sheet. If they are patients or animals, name "
+            "the column as the subject instead" + aside("subject") + "."
+        )
+    for within in answers_by_level(design) if design.by else ():
+        if within and (lacking := sorted(set(design.levels.levels) - {each.level for each in within})):
+            yield f"`{design.levels.name}` lacks the samples for {within[0].name} at {quoted(lacking)}."
+    if design.subject and _alone(design.subject).all():
+        yield f"No two samples share a `{design.subject.name}`, so naming the subject changes nothing."
+
+
+def _check_confounding(design: Design) -> None:
+    terms = design.allowed_for
+    if not (lost := _not_estimable(design, terms)):
+        return
+    if _not_estimable(design, ()):
+        raise InputError(
+            f"The groups of `{design.groups.name}` are confounded with the trend: each has one value of "
+            f"`{design.trend and design.trend.name}`. Ask for the groups or for the trend, not both."
+        )
+    for term in terms:
+        if hypothesis := _not_estimable(design, [term]):
+            raise InputError(_confounded(design, hypothesis, term))
+    raise InputError(
+        f"{_subject_of(design, lost)} confounded with {quoted(term.name for term in terms)}: together these columns "
+        "tell the samples apart in the same way. Allow for fewer columns, knowing that the result then mixes them in."
+    )
+
+
+def _confounded(design: Design, hypothesis: Hypothesis, term: Factor | Measure) -> str:
+    mixed = (
+        f"so the one cannot be told from the other. Leave `{term.name}` out, knowing that the result then mixes "
+        "the two, or add samples that part them."
+    )
+    start = f"{_subject_of(design, hypothesis)} confounded with `{term.name}`: "
+    if isinstance(term, Measure):
+        return f"{start}its numbers follow them exactly, {mixed}"
+    if _alone(term).all():
+        return (
+            f"Each sample has a `{term.name}` of its own, so nothing is left to compare within one. Choose a column "
+            "that samples share, such as the patient or the batch."
+        )
+    asked = (
+        crossed(design.trend.values) if design.trend and hypothesis.kind == "trend" else design.groups.codes
+    )
+    asked, codes = crossed(asked[hypothesis.samples]), term.codes[hypothesis.samples]
+    nested = distinct_within(codes, asked).max() == 1
+    if nested and (
+        distinct_within(asked, codes).min() > 1
+        or (len(set(codes)) > 2 < len(set(asked)) and hypothesis.kind == "trend")
+    ):
+        return (
+            f"Each `{term.name}` belongs to one {'value of the trend' if hypothesis.kind == 'trend' else 'group'}, so "
+            "it cannot be a block. Its samples are replicates or repeated measures of one subject, and must not "
+            f"count as independent: use " + option("subject") + f" for `{term.name}` instead."
+        )
+    groups = "both groups" if hypothesis.contrast else "all that is compared"
+    return f"{start}no value of `{term.name}` has samples of {groups}, {mixed}"
+
+
+def _subject_of(design: Design, hypothesis: Hypothesis) -> str:
+    where = f" in `{design.levels.name}` {hypothesis.level}" if hypothesis.level else ""
+    if hypothesis.contrast:
+        return "The groups `{}` and `{}`{} are".format(*hypothesis.contrast, where)
+    if design.trend and hypothesis.kind == "trend":
+        return f"The values of `{design.trend.name}`{where} are"
+    return f"The groups of `{design.groups.name}`{where} are"
+
+
+def _not_estimable(design: Design, terms: Sequence[Factor | Measure]) -> Hypothesis | None:
+    """The first hypothesis that the model with these terms cannot answer."""
+    _, strengths, axes = np.linalg.svd(design.matrix(terms), full_matrices=False)
+    spanned = axes[strengths > 1e-5]
+    for hypothesis in hypotheses_of(design):
+        rows = np.pad(hypothesis.rows, ((0, 0), (0, axes.shape[1] - hypothesis.rows.shape[1])))
+        if np.abs(rows - rows @ spanned.T @ spanned).max() > 1e-6 * np.abs(rows).max():
+            return hypothesis
+    return None
+
+
+def _check_noise(design: Design) -> None:
+    if design.residual_df < 1:
+        terms = [design.group, design.by, design.trend, *design.allowed_for]
+        raise InputError(
+            f"The columns {quoted(term.name for term in terms if term)} explain all {len(design.samples)} samples "
+            "exactly, so nothing is left to measure the noise. Allow for less, or add samples."
+        )
+    if design.subject and df_within(design, design.subject.codes) == design.residual_df:
+        raise InputError(
+            f"The other columns tell every `{design.subject.name}` apart, so nothing is left to measure how "
+            "subjects differ. Add subjects, or allow for less."
+        )
+
+
+def _alone(factor: Factor) -> Flags:
+    return np.bincount(factor.codes)[factor.codes] == 1
+
+
+def _named(design: Design, samples: Flags) -> str:
+    return f"{count(int(samples.sum()), 'sample')}, {quoted(compress(design.samples, samples), 8)}"

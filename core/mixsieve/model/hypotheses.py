@@ -1,0 +1,149 @@
+"""A design's questions as contrast matrices, each with the words for its answer."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from mixsieve.model.design import Contrast, Design
+from mixsieve.model.variables import Measure
+from mixsieve.numeric import Flags, Floats
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Hypothesis:
+    """That some combinations of a gene's coefficients are all 0."""
+
+    name: str
+    kind: Literal["contrast", "anova", "trend"]
+    matrix: Floats
+    """(levels, groups, columns of `Design.asked`): differences from a first level and a first group.
+
+    Only an interaction has several levels, and only an ANOVA several groups.
+    """
+    samples: Flags
+    """The samples that it is about."""
+    change: str
+    """What its log2 fold change is."""
+    up: str = ""
+    down: str = ""
+    """What a gene with a positive change is, and with a negative one. Empty for an F-test, which has no sign."""
+    contrast: Contrast | None = None
+    level: str | None = None
+    """The level of `by` that it is asked within."""
+    interaction: bool = False
+
+    @property
+    def signed(self) -> bool:
+        return bool(self.up)
+
+    @property
+    def rows(self) -> Floats:
+        """(its degrees of freedom, columns)."""
+        return self.matrix.reshape(-1, self.matrix.shape[2])
+
+
+def hypotheses_of(design: Design) -> tuple[Hypothesis, ...]:
+    """Each question in turn. With `by`: within each level that can answer it, then the interaction."""
+    found: list[Hypothesis] = []
+    for within in answers_by_level(design):
+        if design.by:
+            found += [replace(each, name=f"{each.name} in {design.by.name} {each.level}") for each in within]
+            found += [_interaction(design.by.name, within)] if len(within) > 1 else []
+        else:
+            found += [replace(each, level=None) for each in within]
+    return tuple(found)
+
+
+def answers_by_level(design: Design) -> Iterator[list[Hypothesis]]:
+    """For each question, its hypothesis in each level that has the samples for it."""
+    places = range(len(design.levels.levels))
+    for contrast in design.contrasts:
+        yield [each for place in places for each in _contrast(design, place, contrast)]
+    if design.anova:
+        yield [each for place in places for each in _anova(design, place)]
+    if design.trend:
+        yield [each for place in places for each in _trend(design, place, design.trend)]
+
+
+def _contrast(design: Design, place: int, contrast: Contrast) -> Iterator[Hypothesis]:
+    case, control = contrast
+    samples = (design.levels.codes == place) & design.groups.has(*contrast)
+    if len(set(design.groups.codes[samples])) == 2:
+        means = _means(design, place)
+        yield Hypothesis(
+            name=f"{case} vs {control}",
+            kind="contrast",
+            matrix=(means[case] - means[control])[None, None],
+            samples=samples,
+            change=f"{case} minus {control}",
+            up=f"higher in {case}",
+            down=f"lower in {case}",
+            contrast=contrast,
+            level=design.levels.levels[place],
+        )
+
+
+def _anova(design: Design, place: int) -> Iterator[Hypothesis]:
+    samples = design.levels.codes == place
+    if len(set(design.groups.codes[samples])) == len(design.groups.levels) > 1:
+        first, *others = _means(design, place).values()
+        yield Hypothesis(
+            name=f"ANOVA of {design.groups.name}",
+            kind="anova",
+            matrix=(np.array(others) - first)[None],
+            samples=samples,
+            change="the highest group minus the lowest",
+            level=design.levels.levels[place],
+        )
+
+
+def _trend(design: Design, place: int, trend: Measure) -> Iterator[Hypothesis]:
+    samples = design.levels.codes == place
+    if np.ptp(trend.columns[samples]):
+        matrix = np.zeros((1, 1, design.asked.shape[1]))
+        matrix[..., place - len(design.levels.levels)] = 1 / trend.spread
+        yield Hypothesis(
+            name=f"trend with {trend.name}",
+            kind="trend",
+            matrix=matrix,
+            samples=samples,
+            change=f"the change for each unit of {trend.name}",
+            up=f"rising with {trend.name}",
+            down=f"falling with {trend.name}",
+            level=design.levels.levels[place],
+        )
+
+
+def _interaction(by: str, within: list[Hypothesis]) -> Hypothesis:
+    """Whether the answers differ. Between two levels, that has a sign: the second's minus the first's."""
+    first, *others = within
+    what = "slope" if first.kind == "trend" else "fold change"
+    whole = replace(
+        first,
+        name=f"{first.name}: interaction with {by}",
+        matrix=np.concatenate([other.matrix - first.matrix for other in others]),
+        samples=np.logical_or.reduce([each.samples for each in within]),
+        change=f"the largest difference in {what} between two values of {by}",
+        up="",
+        down="",
+        level=None,
+        interaction=True,
+    )
+    if len(others) > 1 or not first.signed:
+        return whole
+    second = f"{by} {others[0].level}"
+    return replace(
+        whole,
+        name=f"{whole.name} ({others[0].level} vs {first.level})",
+        change=f"the {what} in {second} minus that in {by} {first.level}",
+        up=f"with a higher {what} in {second}",
+        down=f"with a lower {what} in {second}",
+    )
+
+
+def _means(design: Design, place: int) -> dict[str, Floats]:
+    """The row that picks each group's mean in one level."""
+    groups = design.groups.levels
+    return dict(zip(groups, np.eye(len(groups), design.asked.shape[1], place * len(groups)), strict=True))

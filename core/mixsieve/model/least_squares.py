@@ -1,0 +1,168 @@
+"""Weighted least squares of many genes on one model matrix.
+
+Sums run along each gene's own row, never through BLAS, so no gene's result depends on its neighbours.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from mixsieve.numeric import Flags, Floats, Integers, row_blocks
+
+# A residual this small beside the gene's values is rounding error, not noise.
+_ROUNDING = 1e-12
+# Under weights of at most 1, a direction with a smaller sum of squares than this is not in the model.
+_ALIASED = 1e-10
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """Of some genes. An array with one row holds for them all."""
+
+    estimates: Floats
+    """(genes, contrasts); NaN where the gene's values cannot give one."""
+    roots: Floats
+    """(genes, contrasts, axes): times its own transpose, the estimates' covariance for noise of variance 1."""
+    residuals: Floats
+    """(genes, samples), each times the root of its weight."""
+    df: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """The block with the most levels is taken out by centring, so that 500 pairs cost no more than 5."""
+
+    terms: Floats
+    """(columns, samples)."""
+    contrasts: Floats
+    """(contrasts, columns)."""
+    block: Integers
+    """Each sample's level of the centred block."""
+    block_variance: float = np.inf
+    """That of the levels, over the noise's. Infinity makes them fixed effects."""
+
+    def solve(self, values: Floats, weights: Floats) -> Iterator[tuple[Integers, Solution]]:
+        """Each lot of genes, by their rows, with its solution. `weights` has a row a gene, or one for all."""
+        genes, samples = values.shape
+        gaps = np.concatenate([np.isnan(values[rows]).sum(axis=1) for rows in row_blocks(genes, samples)])
+        # A few gaps are cheaper to take out of the shared fit than a fit of the gene's own.
+        most = 0 if samples > genes else len(self.terms) // 2
+        shared = (gaps <= most) & (len(weights) == 1)
+        if shared.any():
+            yield from self._solve_shared(values, weights, np.where(shared, gaps, -1))
+        for rows in _lots(~shared, samples * len(self.terms)):
+            own = weights if len(weights) == 1 else weights[rows]
+            yield rows, _Fit(self, np.where(np.isnan(values[rows]), 0, own), own).solve(values[rows])
+
+    def whitened(self, rows: Floats) -> Floats:
+        """(rows, samples) as the fit sees them when all weights are 1."""
+        return _Centring(self, *np.ones((2, 1, len(self.block))))(rows[None])[0]
+
+    def _solve_shared(
+        self, values: Floats, weights: Floats, gaps: Integers
+    ) -> Iterator[tuple[Integers, Solution]]:
+        """A missing value is fitted exactly by a term of its own, and such terms can be added afterwards."""
+        samples, fit = values.shape[1], _Fit(self, weights, weights)
+        for rows in _lots(gaps == 0, samples):
+            yield rows, fit.solve(values[rows])
+        if gaps.max() <= 0:
+            return
+        alone, top = fit.solve(np.eye(samples)), np.sqrt(weights.max())
+        for number in np.unique(gaps[gaps > 0]):
+            for rows in _lots(gaps == number, samples * number // 4):
+                filled = fit.solve(values[rows])
+                missing = np.nonzero(np.isnan(values[rows]))[1].reshape(len(rows), -1)
+                terms = _Projection(alone.residuals[missing] / top, alone.estimates[missing].mT / top)
+                shifts, residuals = terms.split(filled.residuals)
+                shared = np.broadcast_to(filled.roots, (len(rows), *filled.roots.shape[1:]))
+                roots = np.concatenate([shared, terms.roots], axis=2)
+                yield (
+                    rows,
+                    _rounded(
+                        values[rows], top, filled.estimates - shifts, roots, residuals, filled.df - terms.rank
+                    ),
+                )
+
+
+def inverse_root(products: Floats) -> tuple[Floats, Floats]:
+    """For a stack of symmetric matrices: R, where RR' is the pseudo-inverse, and the axes that each lacks."""
+    strengths, axes = np.linalg.eigh(products)
+    spanned = (strengths > _ALIASED)[:, None]
+    return axes * spanned / np.sqrt(np.where(spanned, strengths[:, None], 1)), axes * ~spanned
+
+
+class _Projection:
+    """Onto (genes, columns, samples) terms, which may be redundant, with (genes, contrasts, columns)."""
+
+    def __init__(self, terms: Floats, contrasts: Floats) -> None:
+        self._terms = terms
+        self._root, lacking = inverse_root(np.einsum("gas,gbs->gab", terms, terms))
+        self.rank = self._root.any(axis=1).sum(axis=1)
+        self.roots = np.einsum("gca,gab->gcb", contrasts, self._root)
+        stray = np.abs(np.einsum("gca,gab->gcb", contrasts, lacking)).sum(axis=2)
+        self.roots[stray > 1e-6] = np.nan
+
+    def split(self, values: Floats) -> tuple[Floats, Floats]:
+        """The contrasts' estimates, and the residuals."""
+        along = np.einsum("gab,ga->gb", self._root, np.einsum("gas,gs->ga", self._terms, values))
+        fitted = np.einsum("gas,ga->gs", self._terms, np.einsum("gab,gb->ga", self._root, along))
+        return np.einsum("gcb,gb->gc", self.roots, along), values - fitted
+
+
+class _Centring:
+    """Takes the block out of (genes, rows, samples), wholly or in part, and multiplies by the weights' roots."""
+
+    def __init__(self, model: Model, weights: Floats, whole: Floats) -> None:
+        """`whole` has the weights of the missing values too. Their mean is the unit of the block's variance."""
+        self._order = np.argsort(model.block, kind="stable")
+        _, self._starts, places = np.unique(model.block[self._order], return_index=True, return_inverse=True)
+        self._levels = places[np.argsort(self._order)]
+        self._weights = weights[:, None]
+        totals = self._sums(self._weights)
+        seen, fixed = totals > 0, np.isinf(model.block_variance)
+        self.df = seen.sum(axis=(1, 2)) * fixed
+        unit = whole.mean(axis=1)[:, None, None]
+        share = 1 if fixed else 1 - (1 + model.block_variance * totals / unit) ** -0.5
+        self._scales = share / np.where(seen, totals, np.inf)
+
+    def __call__(self, rows: Floats) -> Floats:
+        means = self._sums(rows * self._weights) * self._scales
+        return np.ascontiguousarray((rows - means.take(self._levels, axis=2)) * np.sqrt(self._weights))
+
+    def _sums(self, rows: Floats) -> Floats:
+        return np.add.reduceat(rows.take(self._order, axis=2), self._starts, axis=2)
+
+
+class _Fit:
+    """A model under (genes, samples) weights."""
+
+    def __init__(self, model: Model, weights: Floats, whole: Floats) -> None:
+        top = np.maximum(whole.max(axis=1, keepdims=True), np.finfo(float).tiny)
+        self._top, self._centred = (
+            np.sqrt(top),
+            _Centring(model, weights / top, whole / top + (whole == 0).all()),
+        )
+        self._terms = _Projection(self._centred(model.terms[None]), model.contrasts[None])
+        self._df = (weights > 0).sum(axis=1) - self._centred.df - self._terms.rank
+
+    def solve(self, values: Floats) -> Solution:
+        # Measured from the gene's lowest value, a constant gene is exactly 0.
+        shifted = np.nan_to_num(values - np.fmin.reduce(values, axis=1, keepdims=True), copy=False)
+        estimates, residuals = self._terms.split(self._centred(shifted[:, None])[:, 0])
+        roots = self._terms.roots / self._top[:, None]
+        return _rounded(values, self._top, estimates, roots, residuals * self._top, self._df)
+
+
+def _rounded(
+    values: Floats, top: Floats, estimates: Floats, roots: Floats, residuals: Floats, df: Floats
+) -> Solution:
+    noise = _ROUNDING * np.fmax.reduce(np.abs(values), axis=1, keepdims=True)
+    estimates[np.abs(estimates) <= noise] = 0
+    residuals[(np.abs(residuals) <= noise * top).all(axis=1)] = 0
+    return Solution(estimates, roots, residuals, df)
+
+
+def _lots(genes: Flags, width: int) -> Iterator[Integers]:
+    rows = np.flatnonzero(genes)
+    return (rows[block] for block in row_blocks(len(rows), width))

@@ -1,0 +1,134 @@
+"""One gene's values, drawn as the design asks: by group, in pairs, along a number, or level by level."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from mixsieve.analysis import Analysis
+from mixsieve.model import Design, Factor, Hypothesis, Measure
+from mixsieve.model.variables import crossed
+from mixsieve.numeric import Floats, Integers
+from mixsieve.report.labels import gene_name, shortened
+from mixsieve.report.plots import Axis, Layer, Line, Plot, Points
+from mixsieve.report.sample_plots import group_looks, sample_groups
+from mixsieve.report.scales import padded
+
+_Drawing = tuple[Axis, list[Layer], str]
+
+
+def gene_plot(analysis: Analysis, row: int, hypothesis: Hypothesis | None = None) -> Plot:
+    """For one of the analysis's hypotheses, by default the first. Each point's key is its sample's column."""
+    assert analysis.expression is not None
+    values, design = analysis.expression.values[row], analysis.design
+    groups = Factor("", sample_groups(analysis))
+    if design is None:
+        x, layers, caption = _by_group(values, groups, None)
+    elif design.trend and (hypothesis or analysis.comparison.hypothesis).kind == "trend":
+        x, layers, caption = _along(values, design, design.trend)
+    elif design.by:
+        x, layers, caption = _by_level(values, groups, design.by, design.subject)
+    elif design.covariates and not (design.pairing or design.subject):
+        x, layers, caption = _along(values, design, design.covariates[0])
+    else:
+        x, layers, caption = _by_group(values, groups, design.pairing or design.subject or _matching(design))
+    title = shortened(gene_name(analysis.study, row), 40)
+    return Plot(title, x, Axis("Log2 expression", padded(values, 0.1)), tuple(layers), caption)
+
+
+def _by_group(values: Floats, groups: Factor, joined: Factor | None) -> _Drawing:
+    x = groups.codes + 0.4 * _jitter(values, groups.codes, joined)
+    means = [
+        Line(place + np.array([-0.3, 0.3]), np.full(2, mean), role="total")
+        for place, mean in enumerate(_means(values, groups.codes))
+        if np.isfinite(mean)
+    ]
+    layers = [*_joins(x, values, joined), *_points(x, values, groups, legend=False), *means]
+    return (
+        _named_axis(groups, ""),
+        layers,
+        "Each point is a sample, and each bar a group's mean." + _said(joined),
+    )
+
+
+def _by_level(values: Floats, groups: Factor, by: Factor, subject: Factor | None) -> _Drawing:
+    """The interaction plot."""
+    shifts = (np.arange(len(groups.levels)) - (len(groups.levels) - 1) / 2) * 0.3 / len(groups.levels)
+    x = by.codes + shifts[groups.codes]
+    lines: list[Layer] = []
+    for group, columns, look in group_looks(groups.labels):
+        means = _means(values[columns], by.codes[columns])
+        at = np.flatnonzero(np.isfinite(means))
+        lines.append(Line(at + shifts[groups.levels.index(group)], means[at], **_unlabelled(look)))
+    caption = (
+        f"Each point is a sample. Lines join each group's means; where they are not parallel, the difference "
+        f"between the groups depends on {by.name}."
+    )
+    layers = [*_joins(x, values, subject), *lines, *_points(x, values, groups)]
+    return _named_axis(by, by.name), layers, caption + _said(subject)
+
+
+def _along(values: Floats, design: Design, measure: Measure) -> _Drawing:
+    """A line for each group and level. Only the levels of `by` have slopes of their own."""
+    x, seen = np.array(measure.values), np.isfinite(values)
+    names = zip(design.groups.labels, design.levels.labels, strict=True)
+    series = Factor("", tuple(", ".join(filter(None, pair)) for pair in names))
+    terms = np.hstack([series.columns, design.levels.columns * measure.columns])
+    fitted = terms @ np.linalg.lstsq(terms[seen], values[seen])[0]
+    lines: list[Layer] = []
+    for _, columns, look in group_looks(series.labels):
+        if len(shown := columns[seen[columns]]):
+            ends = shown[[x[shown].argmin(), x[shown].argmax()]]
+            lines.append(Line(x[ends], fitted[ends], **_unlabelled(look)))
+    layers = [*_joins(x, values, design.subject), *lines, *_points(x, values, series)]
+    caption = f"Each point is a sample, and each straight line a least-squares fit on {measure.name}."
+    return Axis(shortened(measure.name, 40), padded(x, 0.08)), layers, caption + _said(design.subject)
+
+
+def _matching(design: Design) -> Factor | None:
+    """A block that has at most one sample of each group, as a donor has."""
+    matched = (b for b in design.blocks if crossed(b.codes, design.groups.codes).max() + 1 == len(b.codes))
+    return next(matched, None)
+
+
+def _points(x: Floats, values: Floats, groups: Factor, *, legend: bool = True) -> Iterator[Layer]:
+    for _, columns, look in group_looks(groups.labels):
+        if len(shown := columns[np.isfinite(values[columns])]):
+            yield Points(x[shown], values[shown], keys=shown, **look if legend else _unlabelled(look))
+
+
+def _joins(x: Floats, values: Floats, joined: Factor | None) -> Iterator[Layer]:
+    """One thin line, broken between one subject and the next."""
+    if joined:
+        order = np.lexsort((values, x, joined.codes))
+        order = order[np.isfinite(values[order])]
+        breaks = np.flatnonzero(np.diff(joined.codes[order])) + 1
+        across, up = (np.insert(each[order], breaks, np.nan) for each in (x, values))
+        yield Line(across, up, role="neutral", thin=True)
+
+
+def _jitter(values: Floats, groups: Integers, joined: Factor | None) -> Floats:
+    """From −0.5 to 0.5. Steps of the golden ratio keep neighbours apart with no seed; a subject has one place."""
+    if joined:
+        return (joined.codes * 0.618 + 0.5) % 1 - 0.5
+    ranks = np.argsort(np.lexsort((values, groups))) - np.searchsorted(np.sort(groups), groups)
+    return (ranks * 0.618 + 0.5) % 1 - 0.5
+
+
+def _means(values: Floats, codes: Integers) -> Floats:
+    seen = np.isfinite(values)
+    sizes = np.bincount(codes, seen)
+    return np.bincount(codes, np.where(seen, values, 0)) / np.where(sizes > 0, sizes, np.nan)
+
+
+def _named_axis(factor: Factor, label: str) -> Axis:
+    ticks = tuple((float(place), shortened(level) or "No group") for place, level in enumerate(factor.levels))
+    return Axis(shortened(label, 40), (-0.6, len(ticks) - 0.4), ticks=ticks)
+
+
+def _unlabelled(look: dict[str, Any]) -> dict[str, Any]:
+    return look | {"label": ""}
+
+
+def _said(joined: Factor | None) -> str:
+    return f" Thin lines join the samples of one {joined.name}." if joined else ""
