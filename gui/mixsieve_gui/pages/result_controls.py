@@ -64,14 +64,14 @@ class ResultControls(QWidget):
             tip="Count only genes that change this much; 1 is twofold",
         )
         self.change.entered.connect(lambda least: session.edit(min_log2_fold_change=least))
-        self._contrast_field = field("Comparison", self.contrast)
+        self._contrast_field = boxed(row(label("Comparison", "small"), (self.contrast, 2), STRETCH))
         for box in (self.fdr, self.change, self.kappa):
             box.setFixedWidth(92)
         card = Card(
+            self._contrast_field,
             row(
                 (self.found, 7),
                 divider(upright=True),
-                (self._contrast_field, 5),
                 (field("Test", self.test), 6),
                 (field("Adjustment", self.adjust), 5),
                 field("FDR", self.fdr),
@@ -116,7 +116,9 @@ class ResultControls(QWidget):
         self.change.display(settings.min_log2_fold_change)
         for control in (self.adjust, self.fdr, self.change):
             control.setEnabled(comparison.adjustment is not None)
-        self.found.name.setText(f"Significant in {comparison.name}")
+        self.found.name.setText(
+            "Significant genes" if len(names) > 1 else f"Significant in {comparison.name}"
+        )
         if comparison.adjustment:
             self.found.display(f"{comparison.discoveries:,}", gain(analysis, comparison))
         else:
