@@ -1,74 +1,131 @@
-"""Whether the default keeps its promise: simulations, planted effects and shuffled labels."""
+"""Whether the default keeps its promise: planted effects, flawed experiments and shuffled labels."""
 
 from pathlib import Path
 
+import numpy as np
 from pages import table
-from validation.studies import leukemia, one_group, open_study, planted_effect
+from validation.trials import Trial, on_all_cores
 
-from mixsieve.evaluation import Scenario, Trials, simulate
-
-RUNS = 200
-SIZES = (3, 5, 20)
-METHODS = ("default", "moderated", "t")
-HEADER = (
-    "noise",
-    "a group",
-    "FDP: default ± SE",
-    "moderated",
-    "t",
-    "aim met",
-    "sensitivity: default",
-    *METHODS[1:],
-)
+RUNS, SLOW_RUNS = 200, 10
+_MODULES, _SHUFFLED = {"co_expressed": True}, {"changed": 0}
+PLANTED = [
+    Trial("", 5),
+    *(Trial("leukemia", n) for n in (3, 5, 10, 20)),
+    *(Trial(name, n) for name in ("Gordon", "Singh") for n in (3, 10)),
+    *(Trial(name, 10, _MODULES) for name in ("leukemia", "Gordon", "Singh")),
+    *(Trial("yeast", n) for n in (3, 6, 12)),
+    Trial("yeast", 6, _MODULES),
+    Trial("Pickrell", 12),
+    Trial("Karaman", 5),
+    Trial("Karaman", 10, _MODULES),
+    Trial("CLL", 3),
+    Trial("CLL", 5),
+    Trial("GSE19420", 10),
+    Trial("Bottomly", 5),
+]
+FLAWED = {
+    "the cases 10% brighter": [Trial("leukemia", 10, {"flaw": "brighter"})],
+    "CPM, with one gene taking 20% of the cases' reads": [Trial("yeast", 6, {"flaw": "dominated"})],
+    "the cases at a tenth of the depth": [
+        Trial(name, n, {"flaw": "shallow"}) for name, n in (("yeast", 12), ("Pickrell", 12), ("Bottomly", 5))
+    ],
+    "the cases with 1.5 times the SD": [Trial("leukemia", 10, {"controls": 30, "spread": 1.5})],
+    "the cases with twice the SD": [
+        Trial(name, 5, {"controls": n, "spread": 2}) for name, n in (("leukemia", 30), ("Karaman", 18))
+    ],
+    "one column pasted twice": [Trial("leukemia", 3, {"flaw": "copied"})],
+    "one failed sample": [Trial("leukemia", 5, {"flaw": "failed"}), Trial("yeast", 6, {"flaw": "failed"})],
+}
+SHUFFLED = [
+    Trial(name, n, _SHUFFLED)
+    for name, sizes in {
+        "leukemia": (3, 10),
+        "Gordon": (5,),
+        "Singh": (3, 10),
+        "yeast": (3, 12),
+        "Pickrell": (12,),
+        "Karaman": (5,),
+        "CLL": (3,),
+        "Bottomly": (3,),
+    }.items()
+    for n in sizes
+]
+BESIDE_ALL = [
+    Trial("leukemia", 10),
+    Trial("leukemia", 10, _MODULES),
+    Trial("yeast", 6),
+    Trial("Pickrell", 12),
+]
+_SLOW_PEERS = ("IHW: t, LV", "SVA", "edgeR", "DESeq2")
 
 
 def section(folder: Path) -> str:
-    pools = {
-        "leukemia, 42 NEG": one_group(leukemia(), "NEG"),
-        "Gordon, 150 adenocarcinomas": one_group(open_study("u95/gordon_mas"), "adenocarcinoma"),
-        "Singh, 50 normal": one_group(open_study("u95/singh_mas"), "normal"),
-        "CLL, 14 progressive": one_group(open_study("u95/cll_gcrma"), "progres."),
-    }
-    changed, shuffled = [], []
-    for noise in ("independent", "clumpy"):
-        for n in SIZES:
-            changed.append(_error_row(f"simulation, {noise}", n, _run(Scenario(noise=noise, per_group=n))))
-    for name, arrays in pools.items():
-        for n in (size for size in SIZES if 2 * size <= arrays.shape[1]):
-            planted = Scenario(null_arrays=arrays, per_group=n, changed=0.1, effect=planted_effect(arrays, n))
-            changed.append(_error_row(f"planted in {name}", n, _run(planted)))
-            shares = _run(Scenario(null_arrays=arrays, per_group=n, changed=0)).summary_table()[
-                "runs_with_a_discovery"
-            ]
-            met = shares[0] <= shares[1] + 0.03
-            shuffled.append([name, n, *(f"{share:.1%}" for share in shares), "yes" if met else "**no**"])
+    flaws = [(name, trial) for name, trials in FLAWED.items() for trial in trials]
+    trials = [*PLANTED, *(trial for _, trial in flaws), *SHUFFLED]
+    pairs = on_all_cores(lambda trial: (trial.ours(RUNS), trial.theirs(RUNS)), trials)
+    planted, flawed, shuffled = np.split(np.array(pairs), np.cumsum([len(PLANTED), len(flaws)]))
+    false = np.concatenate([planted, flawed])[:, :, 1].mean(axis=(0, 2))
+    large = planted[[trial.per_group >= 10 for trial in PLANTED], :, 2].mean(axis=2)
+    header = ["samples", "size", "FDP ± SE", "peer's FDP", "sensitivity", "peer's"]
     return f"""
-## Error control
+## False discoveries
 
-Means of {RUNS} runs each. The simulation has 50,000 genes, of which 15% change. Planted effects go into 10% of
-the genes, at random and in either direction, and average 3 typical SDs (1.3 at 20 a group). The aim is a false
-discovery proportion (FDP) of at most 0.05, or at most 0.01 above the t-test's where that is above 0.05. The
-default's safeguards were designed with these arrays in view.
+Over all the planted settings below, {false[0]:.1%} of the default's list is false, and {false[1]:.1%} of its peer's. With 10 or more
+samples a group it finds {np.mean(large[:, 0] / large[:, 1]):.2f} times as many of the true changes.
 
-{table(HEADER, changed)}
+Each row is {RUNS} runs of `mixsieve evaluate simulate`, on up to 7,000 genes of real samples that do not differ. A tenth of the
+genes are changed, by 3.5 standard errors of a typical gene on average; counts are changed by dropping reads. *Co-expressed*
+changes are the largest of the study's real contrast. FDP is the false share of the list. The peer is limma-trend, or voom for counts.
 
-With shuffled labels, every discovery is false. The share of runs that report any should be at most 3 points
-above the moderated t's. That test is at its worst on floored arrays; the default also never reports a gene unless
-limma's plain trend test finds one among the same genes.
+{table(header, (_row(trial, *pair) for trial, pair in zip(PLANTED, planted, strict=True)))}
 
-{table(["arrays", "a group", *METHODS, "aim met"], shuffled)}
+### Flawed experiments
+
+The default gets the flawed data, and the peer the same data without the flaw.
+
+{table(["flaw", *header], ([name, *_row(trial, *pair)] for (name, trial), pair in zip(flaws, flawed, strict=True)))}
+
+### Shuffled labels
+
+Every discovery is false here. The share of runs that list any gene:
+
+{table(["samples", "size", "default", "peer"], ([_name(trial), trial.sizes, *(f"{(each[0] > 0).mean():.1%}" for each in pair)] for trial, pair in zip(SHUFFLED, shuffled, strict=True)))}
+
+### The slower peers
+
+FDP / sensitivity, on the first {SLOW_RUNS} runs only:
+
+{table(["samples", "size", "default", *_SLOW_PEERS], on_all_cores(_beside_all, BESIDE_ALL))}
 """
 
 
-def _run(scenario: Scenario) -> Trials:
-    return simulate(scenario, runs=RUNS, methods=METHODS)
+def _name(trial: Trial) -> str:
+    return (
+        (trial.study or "the paper's simulation")
+        + " †" * trial.aside
+        + ", co-expressed" * ("co_expressed" in trial.shape)
+    )
 
 
-def _error_row(name: str, per_group: int, trials: Trials) -> list[object]:
-    summary = trials.summary_table()
-    ours, moderated, plain = summary["false_discovery_proportion"]
-    met = ours <= (plain + 0.01 if plain > 0.05 else 0.05)
-    error = f"{ours:.3f} ± {summary['false_discovery_proportion_se'][0]:.3f}"
-    reached = (f"{share:.3f}" for share in summary["sensitivity"])
-    print(name, per_group, error, flush=True)
-    return [name, per_group, error, f"{moderated:.3f}", f"{plain:.3f}", "yes" if met else "**no**", *reached]
+def _row(trial: Trial, ours: np.ndarray, theirs: np.ndarray) -> list[str]:
+    false = f"{ours[1].mean():.3f} ± {ours[1].std(ddof=1) / np.sqrt(RUNS):.3f}"
+    return [
+        _name(trial),
+        trial.sizes,
+        false,
+        f"{theirs[1].mean():.3f}",
+        f"{ours[2].mean():.2f}",
+        f"{theirs[2].mean():.2f}",
+    ]
+
+
+def _beside_all(trial: Trial) -> list[str]:
+    runs = [
+        trial.ours(SLOW_RUNS),
+        *(trial.theirs(SLOW_RUNS, peer) if peer in trial.peers else None for peer in _SLOW_PEERS),
+    ]
+    return [
+        _name(trial),
+        trial.sizes,
+        *("" if each is None else f"{each[1].mean():.3f} / {each[2].mean():.2f}" for each in runs),
+    ]

@@ -1,92 +1,99 @@
-"""The default beside R's methods: discoveries on real studies, and sensitivity on planted effects."""
+"""The default beside R's methods on real studies: what it finds, and whether that replicates."""
 
-import tempfile
-from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from harness import r_numbers
 from pages import table
-from validation.studies import leukemia, one_group, open_study, planted_effect
+from validation import in_r
+from validation.studies import STUDIES
+from validation.trials import on_all_cores
 
-import mixsieve
-from mixsieve import Analysis
-from mixsieve.evaluation import Scenario
-from mixsieve.evaluation.simulation import CONTRAST
+from mixsieve.analysis import analyse
+from mixsieve.evaluation import replicate
+from mixsieve.evaluation.replication import bound, splits
 
-PEERS = ("t", "limma-trend", "t after LV 50%", "IHW: t, LV", "IHW: trend, S")
-RUNS = 20
+RUNS, FEWEST = 40, 50
+REPLICATED = [
+    ("leukemia", 20),
+    ("Singh", 10),
+    ("Gordon", 10),
+    ("Armstrong", 8),
+    ("yeast", 6),
+    ("Karaman", 5),
+    ("Bottomly", 5),
+]
 
 
 def section(folder: Path) -> str:
-    studies = {
-        "leukemia": (leukemia(), "BCR/ABL", "NEG"),
-        "Armstrong": (open_study("u95/armstrong_rma"), "ALL", "MLL"),
-        "GSE9601": (open_study("u95/chan_GSE9601_rma"), "HCMV", "HCMV_LY"),
-        "GSE3585": (open_study("u133/GSE3585"), "disease", "control"),
-        "GSE4183": (open_study("u133/GSE4183"), "disease", "control"),
-    }
-    unseen = {
-        "GSE1297": (open_study("u133/GSE1297"), "disease", "control"),
-        "GSE6956C, unpaired": (open_study("u133/GSE6956C"), "disease", "control"),
-        "CLL": (open_study("u95/cll_gcrma"), "progres.", "stable"),
-        "Karaman": (open_study("u95/karaman_mas5"), "human", "bonobo"),
-    }
-    rows, ratios = [], []
-    for name, (study, *contrast) in (studies | unseen).items():
-        analysis = mixsieve.compare(study, contrast=tuple(contrast))
-        theirs = _peers([analysis], [np.zeros(len(study.matrix.ids), bool)])[0, :, 0].astype(int)
-        ours = analysis.comparison.discoveries
-        ratios.append(ours / theirs.max() if theirs.max() else np.nan)
-        rows.append(
-            [
-                f"{name}, {' v '.join(contrast)}",
-                *theirs,
-                f"**{ours}**",
-                f"{ratios[-1]:.2f}".replace("nan", ""),
-            ]
+    found = dict(zip(STUDIES, on_all_cores(_discoveries, STUDIES), strict=True))
+
+    def gain(aside: bool) -> str:
+        """Over the studies in which the first peer finds enough genes for a ratio."""
+        counts = [
+            (ours, [n for peer, n in theirs.items() if peer != "SVA"])
+            for name, (ours, theirs) in found.items()
+            if STUDIES[name].aside == aside
+        ]
+        ratios = np.array(
+            [[ours / theirs[0], ours / max(theirs)] for ours, theirs in counts if theirs[0] >= FEWEST]
         )
+        first, best = np.exp(np.log(ratios).mean(axis=0))
+        return f"{first:.2f} times as many genes as limma-trend or voom (at worst {ratios[:, 0].min():.2f}), and {best:.2f} times the best peer's"
+
+    def rows(peers: tuple[str, ...]) -> str:
+        named = ((name + " †" * STUDIES[name].aside, *each) for name, each in found.items())
+        return table(
+            ["study", "default", *peers],
+            ([name, f"**{ours}**", *theirs.values()] for name, ours, theirs in named if peers[0] in theirs),
+        )
+
     return f"""
-## Beside the peers
+## Real studies
 
-Discoveries at 5% FDR. S is the mean and LV the log variance; the last column is the default over the best peer,
-which differs from study to study. The weights were designed with the first five studies in view, and the
-geometric mean of their ratios is {np.exp(np.log(ratios[: len(studies)]).mean()):.2f}.
-On GSE1297 a strong hidden pattern switches the weights off, and the default loses.
+Where limma-trend or voom finds {FEWEST} genes or more, the default finds {gain(False)}.
+On the studies that were set aside it finds {gain(True)}.
+These are geometric means. The best peer is picked for each study after the fact, leaving out SVA, whose lists are not at the promised FDR.
 
-{table(["study", *PEERS, "default", "ratio"], rows)}
+Discoveries at 5% FDR. S is the mean, and LV the log variance. The peers get intensities as they came.
 
-Sensitivity (and FDP) with effects planted in the 42 NEG leukemia arrays as above, over {RUNS} runs:
+{rows(in_r.ARRAY_PEERS)}
 
-{table(["a group", *PEERS, "default"], map(_planted_row, (3, 5, 20)))}
+{rows(in_r.COUNT_PEERS)}
+
+### Replication
+
+Planted changes are not real ones. `mixsieve evaluate replicate` draws a small experiment from a study, and looks up each
+discovery's direction in the other samples. Twice the share that disagree bounds the FDR from above. Means of {RUNS} draws:
+
+{table(["study", "size", "genes", "bound", "peer's genes", "peer's bound"], on_all_cores(_replication, REPLICATED))}
 """
 
 
-def _planted_row(per_group: int) -> list[object]:
-    arrays = one_group(leukemia(), "NEG")
-    scenario = Scenario(
-        null_arrays=arrays, per_group=per_group, changed=0.1, effect=planted_effect(arrays, per_group)
-    )
-    studies, truths = zip(
-        *(scenario.draw(np.random.default_rng([1, run])) for run in range(RUNS)), strict=True
-    )
-    analyses = [mixsieve.compare(study, contrast=CONTRAST, scale="log2") for study in studies]
-    ours = [
-        [[a.comparison.discoveries, (a.comparison.significant & t).sum()]]
-        for a, t in zip(analyses, truths, strict=True)
-    ]
-    found, true = np.concatenate([_peers(analyses, truths), ours], axis=1).T
-    reached, false = true.mean(axis=1) / truths[0].sum(), ((found - true) / np.maximum(found, 1)).mean(axis=1)
-    return [per_group, *(f"{share:.3f} ({error:.3f})" for share, error in zip(reached, false, strict=True))]
+def _discoveries(name: str) -> tuple[int, dict[str, int]]:
+    study, settings = STUDIES[name].study, STUDIES[name].settings
+    theirs = {
+        peer: np.count_nonzero(in_r.lists(peer, [study], settings))
+        for peer in in_r.peers_for(study, settings)
+    }
+    return analyse(study, settings).comparison.discoveries, theirs
 
 
-def _peers(analyses: Sequence[Analysis], truths: Sequence[np.ndarray]) -> np.ndarray:
-    """Discoveries and true discoveries among the tested genes: (analyses, peers, 2)."""
-    with tempfile.TemporaryDirectory() as folder:
-        files = [Path(folder, f"{number}.txt") for number in range(len(analyses))]
-        for file, analysis, truth in zip(files, analyses, truths, strict=True):
-            cases = analysis.design.groups.has(analysis.design.contrasts[0][0])
-            values = analysis.expression.values
-            rows = np.column_stack([truth, values[:, cases], values[:, ~cases]])
-            np.savetxt(file, rows[analysis.comparison.tested], "%.10g")
-        return np.reshape(r_numbers("discoveries.R", str(cases.sum()), *files), (len(files), len(PEERS), 2))
+def _replication(case: tuple[str, int]) -> list[str]:
+    name, size = case
+    study, settings = STUDIES[name].study, replace(STUDIES[name].settings, blocks=())
+    ours = replicate(study, settings, per_group=size, runs=RUNS, methods=["default"])
+    draws = list(splits(study, settings, size, RUNS, 1))
+    signs = in_r.lists(
+        in_r.peers_for(study, settings)[0], (each.drawn for each in draws), replace(settings, exclude=())
+    )
+    listed, against = np.array(
+        [each.tally(sign != 0, sign) for each, sign in zip(draws, signs, strict=True)]
+    ).T
+    figures = (
+        f"{ours['discoveries'][0]:,.0f}",
+        f"{ours['bound'][0]:.3f}",
+        f"{listed.mean():,.0f}",
+        f"{bound(listed, against):.3f}",
+    )
+    return [name + " †" * STUDIES[name].aside, f"{size} v {size}", *figures]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from harness import r_numbers
 from pages import table
-from validation.studies import leukemia, one_group
+from validation.studies import null_samples
 
 import mixsieve
 from mixsieve.fdr import estimate_null_share, q_values
@@ -23,7 +23,7 @@ NOISES = ("one correlation", "correlations differ", "real subjects")
 
 
 def section(folder: Path) -> str:
-    arrays = one_group(leukemia(), "NEG")[::3][:GENES]
+    arrays = null_samples("leukemia").null_arrays[:GENES]
     rows = [_row(name, noise, arrays) for name in DESIGNS for noise in NOISES]
     return f"""
 ## Replicates and repeated measures

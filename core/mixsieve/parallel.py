@@ -1,9 +1,10 @@
 """Jobs that several threads work on, handed back in order."""
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
+from operator import length_hint
 from typing import TypeVar
 
 from mixsieve.progress import Progress
@@ -30,11 +31,21 @@ def in_order(
 
 
 def with_progress(
-    step: str, work: Callable[[Job], Outcome], jobs: Sequence[Job], *, threads: int, progress: Progress
+    step: str,
+    work: Callable[[Job], Outcome],
+    jobs: Iterable[Job],
+    *,
+    threads: int,
+    progress: Progress,
+    total: int = 0,
 ) -> Iterator[Outcome]:
-    """`in_order`, reporting as each job ends. The threads have stopped by the time a cancel reaches the caller."""
+    """`in_order`, reporting as each job ends. The threads have stopped by the time a cancel reaches the caller.
+
+    Jobs that are made as they are needed give their `total`.
+    """
+    total = total or length_hint(jobs)
     progress(step, 0)
     with closing(in_order(work, jobs, threads)) as outcomes:
         for done, outcome in enumerate(outcomes, 1):
-            progress(step, done / len(jobs))
+            progress(step, done / total)
             yield outcome

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -6,7 +8,7 @@ from sklearn import metrics
 import mixsieve
 from mixsieve import InputError, Settings
 from mixsieve.data import Matrix
-from mixsieve.evaluation import FDR_GRID, Scenario, null_arrays, read_truth, score, simulate, sweep
+from mixsieve.evaluation import FDR_GRID, Scenario, planted_in, read_truth, replicate, score, simulate, sweep
 
 KO = ("KO", "WT")
 
@@ -38,13 +40,63 @@ def test_the_simulation_has_the_stated_noise_and_effects(noise, neighbours):
 
 def test_planting_changes_only_the_true_genes_of_the_cases(experiment):
     study = mixsieve.compare(*experiment, contrast=KO).study
-    arrays = null_arrays(study, Settings(), "wt")
+    arrays = planted_in(study, Settings(), "wt").null_arrays
     assert np.array_equal(arrays, experiment[0].iloc[:, 5:])
     planted, truth = Scenario(null_arrays=arrays, per_group=2).draw(np.random.default_rng(0))
     untouched = (planted.matrix.values[:, :, None] == arrays[:, None]).any(axis=2)
     assert np.array_equal(~untouched, np.outer(truth, [1, 1, 0, 0]))
-    with pytest.raises(InputError, match=r"need 6 null arrays.*5 arrays"):
+    with pytest.raises(InputError, match=r"need 6 null samples.*5 samples"):
         Scenario(null_arrays=arrays, per_group=3)
+
+
+def test_counts_are_changed_by_dropping_reads():
+    counts = np.random.default_rng(0).poisson(1000, (2000, 6)).astype(float)
+    study, truth = Scenario(null_arrays=counts, scale="counts", per_group=2, controls=4).draw(
+        np.random.default_rng(0)
+    )
+    values = study.matrix.values
+    changes = np.log2(values[:, :2].mean(axis=1) / values[:, 2:].mean(axis=1))
+    assert (np.abs(changes[truth]).mean(), changes[truth].mean(), changes[~truth].std()) == pytest.approx(
+        (1, 0, 0), abs=0.08
+    )
+    assert np.array_equal(values, values.round())
+
+
+def test_changes_can_follow_a_real_contrast(experiment):
+    study = mixsieve.compare(*experiment, contrast=KO).study
+    scenario = replace(planted_in(study, Settings(), "WT", KO), per_group=2, changed=0.1)
+    assert np.array_equal(scenario.draw(np.random.default_rng(0))[1], np.arange(1000) >= 900)
+
+
+@pytest.mark.parametrize(
+    ("scale", "flaw", "ratios"),
+    [
+        ("counts", "shallow", [0.1, 0.1]),
+        ("counts", "failed", [0.005, 1]),
+        ("counts", "dominated", [0.8, 0.8]),
+        ("log2", "brighter", [1.1, 1.1]),
+    ],
+)
+def test_a_flaw_strikes_the_cases_and_leaves_the_draw_as_it_is(scale, flaw, ratios):
+    pool = np.random.default_rng(0).poisson(1000, (1000, 4)).astype(float)
+    clean = Scenario(null_arrays=pool if scale == "counts" else np.log2(pool), scale=scale, per_group=2)
+    before, after = (
+        each.draw(np.random.default_rng(0))[0].matrix.values for each in (clean, replace(clean, flaw=flaw))
+    )
+    seen = (after / before if scale == "counts" else 2 ** (after - before)).mean(axis=0)
+    assert seen[:2] / seen[2] == pytest.approx(ratios, rel=0.03)
+
+
+def test_real_changes_replicate_and_a_long_list_of_chance_ones_does_not(experiment):
+    study = mixsieve.compare(*experiment, contrast=KO).study
+    strict, loose = (
+        replicate(study, Settings(contrasts=[KO], fdr=fdr), per_group=3, runs=4, methods=["moderated"])
+        for fdr in (0.02, 0.6)
+    )
+    assert strict["discoveries"][0] > 90
+    assert strict["bound"][0] < 0.05 < 0.4 < loose["bound"][0]
+    with pytest.raises(InputError, match="2 or more left"):
+        replicate(study, Settings(contrasts=[KO]), per_group=4)
 
 
 def test_a_simulation_depends_on_its_seed_and_not_on_the_threads():

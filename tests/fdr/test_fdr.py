@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import mixsieve
-from mixsieve.evaluation import Scenario, null_arrays, score, simulate
+from mixsieve.evaluation import Scenario, planted_in, score, simulate
 from mixsieve.fdr import estimate_null_share, learn_weights, q_values
 from mixsieve.fdr.adjustment import adjust_with_weights
 from mixsieve.testing.moderated import moderated_scores, trend_prior
@@ -115,6 +115,6 @@ def test_weights_do_not_chase_a_hidden_batch_among_the_expressed_genes(real_data
     """Left as learned, the weights give 0.17 here."""
     files = [real_data / "u95" / f"cll_gcrma.{ending}" for ending in ("tsv.gz", "samples.tsv")]
     study = mixsieve.compare(*files, contrast=("progres.", "stable"), rule="none").study
-    arrays = null_arrays(study, mixsieve.Settings(), "progres.")
+    arrays = planted_in(study, mixsieve.Settings(), "progres.").null_arrays
     trials = simulate(Scenario(null_arrays=arrays, changed=0.1, effect=0.6), runs=30, methods=["default"])
     assert trials.values("default", "false_discovery_proportion").mean() <= 0.06

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
@@ -17,6 +18,7 @@ from mixsieve.data import write_table
 from mixsieve.errors import InputError
 from mixsieve.evaluation import CONTENDERS, Scenario, Trials
 from mixsieve.evaluation import subsample_growth as growing
+from mixsieve.evaluation.flaws import Flaw
 from mixsieve.evaluation.subsample import STATISTICS, Sampling, subsample
 from mixsieve.numeric import Columns
 from mixsieve.progress import Progress
@@ -30,6 +32,7 @@ from mixsieve.text import count, quoted
 _seed = click.option(
     "--seed", default=1, show_default=True, metavar="N", help="The same seed gives the same result."
 )
+_runs = click.option("--runs", default=50, show_default=True, metavar="N", help="The number of experiments.")
 
 
 def _methods(names: Iterable[str]) -> Any:
@@ -58,40 +61,74 @@ def evaluate() -> None:
 @options.together(
     options.running,
     _scenario("per_group", "Samples in each group.", metavar="N"),
+    _scenario("controls", "Samples in the control group, if that differs.", type=int, metavar="N"),
     _scenario("changed", "The share of genes that change. 0 only shuffles the labels.", metavar="SHARE"),
     _scenario("effect", "The mean log2 change.", metavar="X"),
+    _scenario("spread", "The case group's SD over the controls'.", metavar="X"),
+    _scenario("flaw", "What goes wrong in the case group.", type=click.Choice(get_args(Flaw))),
     _scenario(
         "noise",
         "Without MATRIX: whether genes vary in clumps of 50.",
         type=click.Choice(["independent", "clumpy"]),
     ),
     _scenario("genes", "Without MATRIX: the number of genes.", metavar="N"),
-    click.option("--runs", default=50, show_default=True, metavar="N", help="The number of experiments."),
+    _runs,
     _seed,
     _methods(CONTENDERS),
     options.errors,
     options.sheet,
     click.option("--null-group", metavar="GROUP", help="Draw only from the samples of this group."),
+    click.option(
+        "--like", nargs=2, metavar="CASE CONTROL", help="Plant the largest changes of this real contrast."
+    ),
     options.reading(required=False),
 )
 def simulate(**given: Any) -> None:
-    """Simulate experiments as the filtering paper did, or plant effects in the arrays of MATRIX.
+    """Simulate experiments as the filtering paper did, or plant effects in the samples of MATRIX.
 
-    Planted effects keep your data's own noise and correlation. The arrays must not really differ.
+    Planted effects keep your data's own noise and correlation. The samples must not really differ.
     """
     settings, inputs = options.settings_from(given), options.inputs_from(given)
     with _evaluation(inputs, given) as (stage, progress):
-        arrays = None
-        if inputs or given["null_group"]:
+        base = Scenario()
+        if inputs or given["null_group"] or given["like"]:
             study = load_study(inputs, settings.layout, threads=given["threads"], progress=progress)
-            arrays = evaluation.null_arrays(study, settings, given["null_group"])
-        shape = {name: given[name] for name in ("noise", "genes", "per_group", "changed", "effect")}
+            base = evaluation.planted_in(study, settings, given["null_group"], given["like"])
+        shape = {name: given[name] for name in given.keys() & vars(base).keys() - {"scale"}}
         work = {name: given[name] for name in ("runs", "seed", "methods", "threads")}
-        trials = evaluation.simulate(
-            Scenario(null_arrays=arrays, **shape), settings=settings, progress=progress, **work
-        )
+        trials = evaluation.simulate(replace(base, **shape), settings=settings, progress=progress, **work)
         _write(stage, given, _trial_tables(trials) | {"runs": trials.run_table()}, _trial_plots(trials))
     _show_trials(trials, given["output"])
+
+
+@evaluate.command()
+@options.together(
+    options.output_folder,
+    options.threads,
+    options.sheet,
+    options.contrast,
+    click.option(
+        "--per-group", default=10, show_default=True, metavar="N", help="Samples to draw of each group."
+    ),
+    _runs,
+    _seed,
+    _methods(CONTENDERS),
+    options.errors,
+    options.reading(),
+)
+def replicate(**given: Any) -> None:
+    """Draw experiments from a large study, and look up each discovery's direction in the samples not drawn."""
+    settings, inputs = options.settings_from(given), options.inputs_from(given)
+    with _evaluation(inputs, given) as (stage, progress):
+        study = load_study(inputs, settings.layout, threads=given["threads"], progress=progress)
+        work = {name: given[name] for name in ("per_group", "runs", "seed", "methods", "threads")}
+        table = evaluation.replicate(study, settings, progress=progress, **work)
+        write_table(stage / "summary.tsv", list(table.items()))
+    rows = zip(*table.values(), strict=True)
+    show(
+        (name, f"{found:9,.0f} discoveries, at most {bound:.3f} of them false") for name, found, bound in rows
+    )
+    show([("Wrote", str(given["output"]))])
 
 
 @evaluate.command()

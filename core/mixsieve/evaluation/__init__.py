@@ -1,8 +1,9 @@
 """How the methods do: on simulated experiments, against known truth, and at every cut."""
 
 from mixsieve.evaluation.contenders import CONTENDERS
+from mixsieve.evaluation.replication import replicate
 from mixsieve.evaluation.scoring import FDR_GRID, Score, score
-from mixsieve.evaluation.simulation import Scenario, null_arrays
+from mixsieve.evaluation.simulation import Scenario, planted_in
 from mixsieve.evaluation.sweeping import Sweep, sweep
 from mixsieve.evaluation.trials import Trials, against_truth, simulate
 from mixsieve.evaluation.truth import read_truth
@@ -15,8 +16,9 @@ __all__ = [
     "Sweep",
     "Trials",
     "against_truth",
-    "null_arrays",
+    "planted_in",
     "read_truth",
+    "replicate",
     "score",
     "simulate",
     "sweep",

@@ -92,15 +92,9 @@ def simulate(
     progress: Progress = silent,
 ) -> Trials:
     """Score the contenders on `runs` experiments. Run i depends on the seed and on i alone."""
-    if not 1 <= runs <= MOST_RUNS or seed < 0:
-        raise InputError(
-            option("runs")
-            + f" must be from 1 to {MOST_RUNS:,} and "
-            + option("seed")
-            + f" 0 or more, not {runs} and {seed}."
-        )
+    check_runs(runs, seed)
     settings = replace(
-        _DEFAULTS, contrasts=(CONTRAST,), scale="log2", fdr=settings.fdr, adjust=settings.adjust
+        _DEFAULTS, contrasts=(CONTRAST,), scale=scenario.drawn_scale, fdr=settings.fdr, adjust=settings.adjust
     )
 
     def run(number: int) -> Trials:
@@ -112,3 +106,13 @@ def simulate(
         for method, (only,) in trials.scores.items():
             scores.setdefault(method, []).append(only)
     return Trials(scores, settings.fdr)
+
+
+def check_runs(runs: int, seed: int) -> None:
+    if not 1 <= runs <= MOST_RUNS or seed < 0:
+        raise InputError(
+            option("runs")
+            + f" must be from 1 to {MOST_RUNS:,} and "
+            + option("seed")
+            + f" 0 or more, not {runs} and {seed}."
+        )

@@ -1,0 +1,53 @@
+"""The peers' gene lists. R is slow, so each is kept in `build/validation`, under a checksum of its input."""
+
+import hashlib
+import tempfile
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from harness import r_command, r_numbers
+
+from mixsieve.analysis import Settings, Study
+from mixsieve.analysis.samples import choose_samples, prepare_samples
+
+ARRAY_PEERS = ("limma-trend", "t", "t after LV 50%", "IHW: t, LV", "IHW: trend, S", "SVA")
+COUNT_PEERS = ("voom", "edgeR", "DESeq2")
+
+_KEPT = Path(__file__).parents[2] / "build" / "validation"
+
+
+def peers_for(study: Study, settings: Settings) -> tuple[str, ...]:
+    """The first is the one to be measured against."""
+    return COUNT_PEERS if _values(study, settings)[0] else ARRAY_PEERS
+
+
+def lists(peer: str, studies: Iterable[Study], settings: Settings) -> list[np.ndarray]:
+    """For each study, each gene's sign if the peer lists it at 5% FDR, else 0."""
+    _KEPT.mkdir(parents=True, exist_ok=True)
+    script, names = Path(r_command("lists.R")[1]).read_bytes(), []
+    with tempfile.TemporaryDirectory(dir=_KEPT) as scratch:
+        for study in studies:
+            content = _values(study, settings)[1]
+            names.append(hashlib.sha256(script + peer.encode() + content).hexdigest())
+            if not (_KEPT / f"{names[-1]}.list").exists():
+                Path(scratch, names[-1]).write_bytes(content)
+        if files := list(Path(scratch).iterdir()):
+            r_numbers("lists.R", peer, *files)
+        for file in Path(scratch).glob("*.list"):
+            file.replace(_KEPT / file.name)
+    return [np.fromfile(_KEPT / f"{name}.list", np.int8) for name in names]
+
+
+def _values(study: Study, settings: Settings) -> tuple[bool, bytes]:
+    """Whether they are counts, and R's input: counts as they came, and intensities in log2 but not normalised."""
+    design = choose_samples(study, settings).design
+    expression = prepare_samples(study, replace(settings, normalize="none"), design.samples)
+    counted = expression.scale == "counts"
+    values = study.only(design.samples).matrix.values if counted else expression.values
+    blocks = [block.columns[:, 1:] for block in design.blocks]
+    matrix = np.column_stack(
+        [np.ones(len(design.samples)), *blocks, design.groups.has(design.contrasts[0][0])]
+    )
+    return counted, np.concatenate([values.shape, matrix.shape[1:], matrix.ravel(), values.ravel()]).tobytes()
