@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from mixsieve.analysis import Settings, Study, roles
 from mixsieve.analysis.groups import group_sizes, likely_contrasts, with_possible_contrasts, with_question
+from mixsieve.analysis.samples import choose_samples
 from mixsieve.errors import InputError
 
 Question = Literal["contrasts", "anova", "trend"]
@@ -32,8 +33,9 @@ def asked(study: Study, settings: Settings, question: Question) -> Settings:
             raise InputError(
                 "A trend needs a column of numbers, such as dose or time. Add one to the samples."
             )
-        unused = [name for name in columns if name not in dict(settings.roles)]
-        return in_role(settings, "trend", (unused or columns)[0], contrasts=(), anova=False)
+        columns.sort(key=lambda name: name in dict(settings.roles))
+        tried = [in_role(settings, "trend", name, contrasts=(), anova=False) for name in columns]
+        return next((each for each in tried if _can_work(study, each)), tried[0])
     groups = [group for group, size in group_sizes(study, settings).items() if size > 1]
     if len(groups) < 2:
         raise InputError(
@@ -67,3 +69,11 @@ def number_columns(study: Study) -> list[str]:
     """The sheet's columns whose filled cells are numbers that differ."""
     columns = study.sheet.columns if study.sheet else {}
     return [name for name, cells in columns.items() if roles.holds_numbers(cells)]
+
+
+def _can_work(study: Study, settings: Settings) -> bool:
+    try:
+        choose_samples(study, settings)
+    except InputError:
+        return False
+    return True

@@ -186,6 +186,7 @@ def test_the_cases_of_a_covariate_and_of_replicates(case, flags, said, tmp_path)
         ("x", [7, 7, 7, 12, 19, 19, 23, 31, 44, 50, 52, 60] * 2, True),
         ("x", [f"{7 + n % 17 / 10:.1f}".replace(".", ",") for n in range(24)], True),
         ("x", range(1, 25), True),
+        ("Age (weeks)", [8, 9, 10, 11, 12, 13] * 4, True),
     ],
 )
 def test_a_block_of_numbers_is_refused_only_if_it_looks_measured(study, name, cells, measured):
@@ -229,7 +230,7 @@ def test_a_pair_of_one_group_is_named_and_not_counted(study):
     ("column", "cell", "options", "note"),
     [
         ("group", "kp", {"anova": True}, "`s00`: a group needs two samples, and `kp` had one"),
-        ("time", "1", QUESTIONS["by"], "`s00`: `time` has nothing to compare with at `1`"),
+        ("time", "1", QUESTIONS["by"], "`s00`: not all that is compared has samples at `time` `1`"),
         ("time", "", QUESTIONS["trend"], "1 sample with no `time` in `the sample sheet`: `s00`"),
     ],
 )
@@ -246,17 +247,61 @@ def test_a_column_that_may_be_meant_otherwise_is_pointed_out(study):
     assert "no account of the groups in `group`" in mixsieve.compare(*study, trend="time").notes[0]
     batch = mixsieve.compare(matrix, sheet.assign(batch=sheet["time"]), **KO, covariates="batch")
     assert "`batch` were given one slope" in batch.notes[0]
+    assert "Each number of `time`" in mixsieve.compare(*study, **KO, blocks="time").notes[0]
+    numbered = mixsieve.compare(matrix, sheet.assign(mouse=np.arange(24) // 3 % 4), **QUESTIONS["repeated"])
+    assert "Samples of different groups share a `mouse`" in numbered.notes[0]
+    assert (
+        "changes nothing"
+        in mixsieve.compare(matrix, sheet.assign(age="3"), **QUESTIONS["covariate"]).notes[0]
+    )
+    sheet.loc["s00", "group"] = "ko."
+    assert "`ko.` has one sample" in mixsieve.compare(matrix, sheet, **KO).notes[0]
+
+
+def test_a_long_time_course_and_groups_that_are_numbers_work(study):
+    matrix, sheet = study
+    course = sheet.assign(time=[0, 0, 1, 1, 2, 2, 4, 8, 12, 24, 48, 72] * 2, group=np.repeat([10, 0], 12))
+    assert len(mixsieve.compare(matrix, course, contrast=(10, 0), by="time").comparisons) == 10
+
+
+def test_a_contrast_counts_only_the_pairs_that_bear_on_it(study):
+    matrix, sheet = study
+    sheet.loc[:"s04", "group"] = "het"
+    lines = summarise(mixsieve.compare(matrix, sheet, contrasts=[("ko", "wt"), ("het", "wt")], blocks="pair"))
+    assert [said.partition(":")[0] for _, said in lines[-2:]] == ["ko (7) vs wt (7)", "het (5) vs wt (5)"]
+
+
+def test_a_second_subject_is_refused():
+    done = CliRunner().invoke(
+        command, ["compare", "m", "-o", "x", "--anova", "--subject", "a", "--subject", "b"]
+    )
+    assert "takes one column" in done.output
 
 
 @pytest.mark.parametrize(
     ("columns", "options", "message"),
     [
         ({}, {}, "Say what to test"),
+        (
+            {"x": list("aaaabbbbcccc" + "d" * 12)},
+            KO | {"blocks": "x"},
+            "do not leave out a column of patients",
+        ),
+        (
+            {"x": [0, *range(23)], "y": [1, 2] * 12},
+            KO | {"subject": "x", "blocks": "y"},
+            "use up every difference",
+        ),
+        (
+            {"x": [1, 2, *range(3, 13), 1, 2, *range(13, 23)]},
+            KO | {"by": "x"},
+            "Most samples would be left out",
+        ),
         ({}, KO | {"blocks": "mouse", "by": "time"}, "Each `mouse` belongs to one group.*subject="),
         (
             {"x": np.repeat(range(8), 3) // 2},
             {"trend": "x", "blocks": "mouse"},
-            "one value of the trend.*subject=",
+            "one value of `x`.*subject=",
         ),
         ({"x": list("abcdefghijklmnopqrstuvwx")}, KO | {"blocks": "x"}, "Each sample has a `x` of its own"),
         ({"x": ["a"] * 12 + ["b"] * 12}, KO | {"blocks": "x"}, "no value of `x` has samples of both groups"),
@@ -265,7 +310,7 @@ def test_a_column_that_may_be_meant_otherwise_is_pointed_out(study):
         ({"x": [1] * 12 + [2] * 12}, KO | {"trend": "x"}, "confounded with the trend"),
         ({"x": ["a"] * 12 + ["b"] * 12}, KO | {"by": "x"}, "at least two of its values need samples of both"),
         ({"x": [5] * 24}, {"trend": "x"}, "needs samples that differ in `x`"),
-        ({"x": ["a"] * 24}, {"group": "x", "anova": True}, "two or more groups"),
+        ({"x": ["a"] * 24}, {"group": "x", "anova": True}, "two or more"),
         ({"x": ["4 h", "8 h"] * 12}, {"trend": "x"}, "gives `4 h` as the `x` of `s00`"),
         ({"x": ["1,000", "10"] * 12}, {"trend": "x"}, "gives `1,000`"),
         ({"x": ["", "10"] * 12}, KO | {"covariates": "x"}, "no `x` for 12 samples"),
@@ -324,6 +369,8 @@ def test_each_question_has_its_plot_of_a_gene(study):
 
     (pairs,) = lines(KO | {"blocks": "pair"}, thin=True)
     assert np.isnan(pairs.x).sum() == 11
+    assert lines(QUESTIONS["by"] | {"blocks": "pair"}, thin=True)
+    assert lines({"trend": "time", "blocks": "mouse"}, thin=True)
     slopes = [np.diff(each.y)[0] / np.diff(each.x)[0] for each in lines(QUESTIONS["trend by"])]
     assert slopes == pytest.approx([0.25, 0], abs=0.06)
     ko, wt = lines(QUESTIONS["by"], role="group")

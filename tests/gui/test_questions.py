@@ -67,3 +67,9 @@ def test_a_trend_with_no_numbers_says_what_to_add(grouped):
     grouped.choose(card.question, "trend")
     assert "column of numbers" in grouped.error
     assert card.question.value == "contrasts"
+
+
+def test_a_trend_starts_with_a_column_that_can_work(user, card):
+    user.tick_in(card.blocks, "time")
+    user.choose(card.question, "trend")
+    assert (user.analysis.settings.trend, user.analysis.settings.blocks) == ("age", ("time",))

@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
 from mixsieve.fdr import q_values
-from mixsieve.model import Design, Factor, fit_model
+from mixsieve.model import Design, Factor, Measure, fit_model
 from mixsieve.testing import student
 from mixsieve.testing.moderated import moderated
 
@@ -94,3 +96,11 @@ def test_replicates_that_are_copies_count_once():
     plain = fit_model(single, Design.of_groups("aaabbb", ("a", "b"))).effects[0]
     assert_allclose(student(effects).p_value, student(plain).p_value)
     assert_allclose(moderated(effects).p_value, moderated(plain).p_value, rtol=1e-5)
+
+
+def test_a_gene_that_loses_a_minor_stratum_is_still_tested():
+    design = design_of("aaaaaabbbbb", "ppqqrstuvwx")
+    design = replace(design, covariates=(Measure("RIN", (7, 7.1, 9, 9, 6, 8, 7, 9, 6, 8, 7.5)),))
+    values = noise(design, np.random.default_rng(0))
+    values[:100, 3] = np.nan
+    assert student(fit_model(values, design).effects[0]).testable.all()

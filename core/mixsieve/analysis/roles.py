@@ -21,6 +21,7 @@ _LABELS = re.compile(
     r"patient|plate|rep|replicate|run|site|slide|subject)s?[ _.-]?(id|no|nr|number|#)?|(.*[ _.-])?id",
     re.IGNORECASE,
 )
+_MEASURES = re.compile(r"(?<![a-z])(age|bmi|dv200|height|mass|pmi|purity|rin|weight)(?![a-z])", re.IGNORECASE)
 # Batches are few, and hold several samples each. Measurements seldom repeat.
 _MOST_BATCHES, _MOST_ALONE = 8, 0.2
 _EVEN_SHARE = 0.75
@@ -88,6 +89,13 @@ def measure(sheet: SampleSheet, column: str) -> Measure:
     return Measure(name, tuple(values))
 
 
+def may_be_measured(column: Factor) -> bool:
+    """Whether labels are numbers under a header that does not say they name things. For two it does not matter."""
+    return (
+        len(column.levels) > 2 and not _LABELS.fullmatch(column.name) and all(map(is_number, column.levels))
+    )
+
+
 def holds_numbers(cells: Sequence[str]) -> bool:
     """Whether a column's filled cells could have a slope."""
     values = column_numbers(list(set(cells) - {""}))
@@ -121,9 +129,11 @@ def _filled(sheet: SampleSheet, column: str) -> tuple[str, ...]:
 
 
 def _is_measurement(column: Factor) -> bool:
-    """Numbers that are not headed as labels, and are not shared out as pairs or batches are."""
-    if _LABELS.fullmatch(column.name) or not all(map(is_number, column.levels)):
+    """Numbers that are headed as a measurement, or are not shared out as pairs or batches are."""
+    if not may_be_measured(column):
         return False
+    if _MEASURES.search(column.name) and len(column.levels) > 3:
+        return True
     sizes = np.bincount(column.codes)[column.codes]
     usual, samples = Counter(sizes.tolist()).most_common(1)[0]
     if usual > 1 and samples >= _EVEN_SHARE * len(sizes):

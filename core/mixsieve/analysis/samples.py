@@ -1,5 +1,6 @@
 """From the sample sheet and the settings to the samples that are analysed, and their design."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,7 +13,7 @@ from mixsieve.analysis.settings import Settings
 from mixsieve.analysis.study import Study
 from mixsieve.citations import cite
 from mixsieve.data import Matrix, SampleSheet
-from mixsieve.data.names import find_name
+from mixsieve.data.names import find_name, near_misses
 from mixsieve.errors import InputError
 from mixsieve.messages import aside
 from mixsieve.model import Design, Factor
@@ -63,6 +64,12 @@ def choose_samples(study: Study, settings: Settings) -> Chosen:
         if column is groups:
             compared = set(column.labels) if settings.anova else {name for pair in contrasts for name in pair}
             roles.check_spelling(sheet, column.name, compared, set(column.labels))
+            others = Counter(compress(column.labels, wanted & ~column.has(*compared)))
+            notes += [
+                f"The group `{name}` has one sample, which is not analysed. If that is a slip, correct the sheet."
+                for name in others
+                if others[name] == 1 and near_misses([name], compared)
+            ]
             wanted &= column.has(*compared)
     _check_join(sheet, matrix, list(compress(sheet.samples, wanted)))
     if not wanted.any():
@@ -132,7 +139,7 @@ def _design(sheet: SampleSheet, settings: Settings) -> Design:
         samples=sheet.samples,
         anova=settings.anova,
         trend=roles.measure(sheet, settings.trend) if settings.trend else None,
-        by=roles.block(sheet, settings.by) if settings.by else None,
+        by=roles.factor(sheet, settings.by) if settings.by else None,
         blocks=tuple(roles.block(sheet, name) for name in settings.blocks),
         covariates=tuple(roles.measure(sheet, name) for name in settings.covariates),
         subject=roles.factor(sheet, settings.subject) if settings.subject else None,
@@ -157,11 +164,16 @@ def _doubts(design: Design, sheet: SampleSheet, settings: Settings) -> Iterator[
                 f"The numbers of `{column.name}` were given one slope. If they only name batches or pairs, allow "
                 "for it as a block instead" + aside("blocks") + "."
             )
+    for block in filter(roles.may_be_measured, design.blocks):
+        yield (
+            f"Each number of `{block.name}` was taken for a batch or pair of its own. If they measure something, "
+            "allow for it as one slope instead" + aside("covariates") + "."
+        )
     used = {sheet.header(name) for name, _ in settings.roles}
     for name in settings.group_columns if design.trend and not design.group else ():
         if (header := sheet.find(name)) and header not in used:
             groups = crossed(sheet.columns[header])
-            if groups.any() and distinct_within(groups, design.conditions).max() > 1:
+            if groups.any() and (name != "group" or distinct_within(groups, design.conditions).max() > 1):
                 yield (
                     f"The trend takes no account of the groups in `{header}`. Allow for them as a block"
                     + aside("blocks")

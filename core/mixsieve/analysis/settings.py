@@ -9,6 +9,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from mixsieve.data import Layout, Scale
+from mixsieve.data.cells import spell
 from mixsieve.errors import InputError
 from mixsieve.filtering import SignalName
 from mixsieve.messages import aside, option
@@ -259,6 +260,8 @@ def _conform(value: Any, kind: Any, name: str) -> Any:
             return kind(value)
     elif isinstance(value, kind):
         return value
+    elif name == "contrasts" and isinstance(value, Real):
+        return spell(float(value))  # as the cells of a column of numbers are
     wanted = {
         int: "a whole number",
         float: "a number",

@@ -13,7 +13,7 @@ from mixsieve.analysis.study import Role
 from mixsieve.cli.flags import flag
 from mixsieve.data import Layout
 from mixsieve.errors import InputError
-from mixsieve.text import count
+from mixsieve.text import count, quoted
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -51,6 +51,17 @@ def _component_numbers(context: click.Context, option: click.Parameter, text: st
         return tuple(int(word) for word in (text or "").replace(",", " ").split())
     except ValueError:
         raise click.BadParameter(f"`{text}` is not a list of component numbers, such as 1,2.") from None
+
+
+def _once(context: click.Context, option: click.Parameter, columns: tuple[str, ...]) -> str | None:
+    if len(columns) > 1:
+        raise click.BadParameter(f"it takes one column, but got {quoted(columns)}. Give it once.")
+    return next(iter(columns), None)
+
+
+def column(name: str, help: str) -> Callable[[Any], Any]:
+    """An option for one column. Its neighbours can be repeated, so a second must not quietly win."""
+    return setting(name, help, multiple=True, callback=_once, metavar="COLUMN")
 
 
 def _use_threads(context: click.Context, option: click.Parameter, threads: int | None) -> int:
@@ -139,7 +150,7 @@ design = together(
     sheet,
     contrast,
     setting("anova", "Test whether the groups differ at all.", is_flag=True),
-    setting("trend", "Test the slope on a column of numbers, such as dose or time.", metavar="COLUMN"),
+    column("trend", "Test the slope on a column of numbers, such as dose or time."),
     setting(
         "blocks", "A column of pairs or batches to allow for. Repeatable.", multiple=True, metavar="COLUMN"
     ),
@@ -149,11 +160,9 @@ design = together(
         multiple=True,
         metavar="COLUMN",
     ),
-    setting(
-        "subject", "Samples that share a value are replicates or repeated measures of one.", metavar="COLUMN"
-    ),
+    column("subject", "Samples that share a value are replicates or repeated measures of one."),
 )
-by = setting("by", "Test within each value of this column, and whether the answers differ.", metavar="COLUMN")
+by = column("by", "Test within each value of this column, and whether the answers differ.")
 errors = together(
     setting("fdr", "The false discovery rate.", metavar="RATE"),
     setting("adjust", "Storey's q-values, or Benjamini and Hochberg's."),

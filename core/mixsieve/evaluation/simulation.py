@@ -138,7 +138,9 @@ def planted_in(
     rows = np.lexsort((values[:, 0], study.id_order))
     rows = rows[np.nanmean(values[rows], axis=1) >= 1] if counted else rows
     pattern = real_changes(study, replace(settings, contrasts=(like,)))[rows] if like else None
-    return Scenario(null_arrays=values[rows], scale="counts" if counted else "log2", pattern=pattern)
+    return Scenario(
+        null_arrays=values[rows], scale="counts" if counted else "log2", pattern=pattern, per_group=2
+    )
 
 
 def real_changes(study: Study, settings: Settings) -> Floats:

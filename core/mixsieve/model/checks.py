@@ -1,6 +1,7 @@
 """Whether a design can answer its questions, and which of its samples add nothing."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -76,7 +77,7 @@ def _check_groups(design: Design, sizes: dict[str, int]) -> None:
 
 def _check_questions(design: Design) -> None:
     needs = [f"samples of both `{case}` and `{control}`" for case, control in design.contrasts]
-    needs += [f"two or more groups of `{design.groups.name}`, and samples of each"] * design.anova
+    needs += [f"samples of every group of `{design.groups.name}`, which must be two or more"] * design.anova
     needs += [f"samples that differ in `{design.trend.name}`"] if design.trend else []
     for need, within in zip(needs, answers_by_level(design), strict=True):
         if design.by and len(within) < 2:
@@ -87,7 +88,7 @@ def _check_questions(design: Design) -> None:
                 + ", or do without."
             )
         if not within:
-            raise InputError(f"The test needs {need}, and there are none. Check that column of the sheet.")
+            raise InputError(f"The test needs {need}. Check that column of the sheet.")
 
 
 def _idle(design: Design) -> Iterator[tuple[Flags, str]]:
@@ -111,17 +112,39 @@ def _idle(design: Design) -> Iterator[tuple[Flags, str]]:
         [np.zeros(len(design.samples), bool), *(h.samples for h in hypotheses_of(design))]
     )
     if design.by and used.any() and not used.all():
-        levels = dict.fromkeys(compress(design.by.labels, ~used))
-        yield ~used, f"`{design.by.name}` has nothing to compare with at {quoted(levels)}."
+        levels = quoted(dict.fromkeys(compress(design.by.labels, ~used)))
+        why = f"not all that is compared has samples at `{design.by.name}` {levels}."
+        if used.mean() < 0.5:
+            raise InputError(
+                f"Most samples would be left out: {why} If it is a measurement, ask for its trend"
+                + aside("trend")
+                + ", or allow for it as one slope"
+                + aside("covariates")
+                + "."
+            )
+        yield ~used, why
 
 
 def _notes(design: Design) -> Iterator[str]:
-    if not design.informative.all():
+    for block in design.blocks:
+        if (idle := ~design.mixed(block)).any():
+            yield (
+                f"Not counted: {_named(design, idle)}. There is nothing to compare within their `{block.name}`, "
+                "so they only help to measure the noise. If that is a slip, correct the sheet. If they are patients or "
+                "animals, name the column as the subject instead" + aside("subject") + "."
+            )
+    for covariate in design.covariates:
+        others = tuple(each for each in design.covariates if each is not covariate)
+        if replace(design, covariates=others).residual_df == design.residual_df:
+            yield f"`{covariate.name}` does not vary beyond what the other columns say, so it changes nothing."
+    if (
+        design.subject
+        and not design.pairing
+        and distinct_within(design.subject.codes, design.groups.codes).max() > 1
+    ):
         yield (
-            f"Not counted: {_named(design, ~design.informative)}. All samples of the same "
-            f"{' or '.join(f'`{block.name}`' for block in design.blocks)} are in one group, so these only help to "
-            "measure the noise. If that is a slip, correct the sheet. If they are patients or animals, name "
-            "the column as the subject instead" + aside("subject") + "."
+            f"Samples of different groups share a `{design.subject.name}`, and were taken to come from one subject. "
+            "If each group only has its own numbering, give every subject a name of its own."
         )
     for within in answers_by_level(design) if design.by else ():
         if within and (lacking := sorted(set(design.levels.levels) - {each.level for each in within})):
@@ -161,22 +184,23 @@ def _confounded(design: Design, hypothesis: Hypothesis, term: Factor | Measure) 
             f"Each sample has a `{term.name}` of its own, so nothing is left to compare within one. Choose a column "
             "that samples share, such as the patient or the batch."
         )
-    asked = (
-        crossed(design.trend.values) if design.trend and hypothesis.kind == "trend" else design.groups.codes
-    )
-    asked, codes = crossed(asked[hypothesis.samples]), term.codes[hypothesis.samples]
-    nested = distinct_within(codes, asked).max() == 1
-    if nested and (
-        distinct_within(asked, codes).min() > 1
-        or (len(set(codes)) > 2 < len(set(asked)) and hypothesis.kind == "trend")
-    ):
+    trend = design.trend if hypothesis.kind == "trend" else None
+    asked = crossed((np.array(trend.values) if trend else design.groups.codes)[hypothesis.samples])
+    codes = term.codes[hypothesis.samples]
+    several = len(set(codes)) > 2 if trend else distinct_within(asked, codes).min() > 1
+    if several and distinct_within(codes, asked).max() == 1:
         return (
-            f"Each `{term.name}` belongs to one {'value of the trend' if hypothesis.kind == 'trend' else 'group'}, so "
-            "it cannot be a block. Its samples are replicates or repeated measures of one subject, and must not "
-            f"count as independent: use " + option("subject") + f" for `{term.name}` instead."
+            f"Each `{term.name}` belongs to one {f'value of `{trend.name}`' if trend else 'group'}, so it cannot be a "
+            "block. Its samples are replicates or repeated measures of one subject, and must not count as "
+            "independent: use " + option("subject") + f" for `{term.name}` instead."
         )
     groups = "both groups" if hypothesis.contrast else "all that is compared"
-    return f"{start}no value of `{term.name}` has samples of {groups}, {mixed}"
+    return (
+        f"{start}no value of `{term.name}` has samples of {groups}, {mixed} But do not leave out a column of patients "
+        "or animals: the samples of one are not independent"
+        + aside("subject")
+        + ", and each group needs two."
+    )
 
 
 def _subject_of(design: Design, hypothesis: Hypothesis) -> str:
@@ -206,10 +230,18 @@ def _check_noise(design: Design) -> None:
             f"The columns {quoted(term.name for term in terms if term)} explain all {len(design.samples)} samples "
             "exactly, so nothing is left to measure the noise. Allow for less, or add samples."
         )
-    if design.subject and df_within(design, design.subject.codes) == design.residual_df:
+    if design.subject is None or _alone(design.subject).all():
+        return
+    name, within = design.subject.name, df_within(design, design.subject.codes)
+    if within == design.residual_df:
         raise InputError(
-            f"The other columns tell every `{design.subject.name}` apart, so nothing is left to measure how "
-            "subjects differ. Add subjects, or allow for less."
+            f"The other columns tell every `{name}` apart, so nothing is left to measure how subjects differ. "
+            "Add subjects, or allow for less."
+        )
+    if not within:
+        raise InputError(
+            f"The other columns use up every difference between samples of one `{name}`, so how alike those are cannot "
+            f"be measured. Keep one sample of each `{name}`" + aside("exclude") + ", or allow for less."
         )
 
 

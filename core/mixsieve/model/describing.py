@@ -7,7 +7,7 @@ import numpy as np
 from mixsieve.citations import cite
 from mixsieve.model.design import Design
 from mixsieve.model.hypotheses import Hypothesis
-from mixsieve.model.linear import Fit
+from mixsieve.model.linear import Fit, model_of
 from mixsieve.model.variables import Factor, distinct_within
 from mixsieve.steps import Step
 from mixsieve.text import count, listed
@@ -36,7 +36,13 @@ def with_sizes(design: Design, hypothesis: Hypothesis) -> str:
     """A hypothesis's name; for a contrast with the size of each group: `KO (4) vs WT (3)`."""
     if not hypothesis.contrast or hypothesis.interaction:
         return hypothesis.name
-    sizes = (f"{g} ({design.size(hypothesis.samples & design.groups.has(g))})" for g in hypothesis.contrast)
+    counted = hypothesis.samples
+    if design.blocks and len(design.groups.levels) > 2:
+        # A block that has neither side's partner, as a pair of two other groups, has no part in the estimate.
+        ones = np.ones((1, len(counted)))
+        lots = model_of(design, [hypothesis]).solve(np.eye(len(counted)), ones)
+        counted = counted & (np.concatenate([solution.estimates[:, 0] for _, solution in lots]) != 0)
+    sizes = (f"{g} ({design.size(counted & design.groups.has(g))})" for g in hypothesis.contrast)
     return " vs ".join(sizes) + hypothesis.name.removeprefix(" vs ".join(hypothesis.contrast))
 
 
@@ -64,8 +70,12 @@ def _methods(design: Design, fit: Fit) -> Iterator[str]:
     if design.anova:
         questions.append(f"testing for any difference among {listed(groups.values())}")
     if design.trend:
-        questions.append(f"testing the slope of log2 expression on {design.trend.name} in {_extent(design)}")
+        questions.append(
+            f"testing the slope of log2 expression on {design.trend.name} (n = {design.size(design.informative)}{unit})"
+        )
     yield f"Each gene was analysed by itself, {listed(questions)}."
+    if design.trend and design.group:
+        yield f"The groups and the slope on {design.trend.name} were each adjusted for the other."
     if design.by:
         yield (
             f"This was done within each value of {design.by.name} ({listed(design.by.levels)}), in one model, and the "

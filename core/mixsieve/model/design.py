@@ -83,9 +83,12 @@ class Design:
 
     @cached_property
     def informative(self) -> Flags:
-        """The samples that bear on the questions. Those of a block with one condition only measure the noise."""
-        mixed = [distinct_within(block.codes, self.conditions)[block.codes] > 1 for block in self.blocks]
-        return np.logical_and.reduce([np.ones(len(self.samples), bool), *mixed])
+        """The samples that bear on the questions. The others only measure the noise."""
+        return np.logical_and.reduce([np.ones(len(self.samples), bool), *map(self.mixed, self.blocks)])
+
+    def mixed(self, block: Factor) -> Flags:
+        """The samples whose value of a block has more than one condition."""
+        return distinct_within(block.codes, self.conditions)[block.codes] > 1
 
     @cached_property
     def pairing(self) -> Factor | None:

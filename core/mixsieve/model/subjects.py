@@ -19,6 +19,7 @@ from mixsieve.numeric import Floats, Integers
 
 # Replicates that are copies would make it infinite. From here on, they count as one sample anyway.
 _LARGEST_RATIO = 1000.0
+_ENOUGH_MEASURED = 0.9
 
 
 def nesting_of(design: Design) -> list[Integers]:
@@ -81,11 +82,11 @@ def shares_of(hypothesis: Hypothesis, model: Model, nesting: Sequence[Integers])
 def in_strata(effects: Effects, strata: Sequence[Stratum], shares: Floats) -> Effects:
     """A fit with the variance of its own strata, and Satterthwaite's degrees of freedom."""
     strata = tuple(replace(each, share=float(share)) for each, share in zip(strata, shares, strict=True))
-    own = [each for each in strata if each.share]
-    variance, df = own[0].variance, own[0].df
-    if len(own) > 1:
-        variance = np.sum([each.share * each.variance for each in own], axis=0)
-        with np.errstate(divide="ignore", invalid="ignore"):
-            df = variance**2 / np.sum([(each.share * each.variance) ** 2 / each.df for each in own], axis=0)
-        df = np.where(variance > 0, df, np.min([each.df for each in own], axis=0))
-    return replace(effects, variance=variance, df=df, strata=strata)
+    variances, dfs = (np.array([getattr(each, name) for each in strata]) for name in ("variance", "df"))
+    measured = shares[:, None] * (dfs > 0)
+    # Gaps can leave a gene nothing of a minor stratum. The others then stand in for it.
+    enough = measured.sum(axis=0) >= _ENOUGH_MEASURED
+    parts = np.nan_to_num(variances) * measured / np.where(enough, measured.sum(axis=0), np.nan)
+    variance, doubt = parts.sum(axis=0), (parts**2 / np.maximum(dfs, 1)).sum(axis=0)
+    df = np.where(doubt > 0, variance**2 / np.where(doubt > 0, doubt, 1), dfs[shares.argmax()] * enough)
+    return replace(effects, variance=variance, df=df.round(9), strata=strata)

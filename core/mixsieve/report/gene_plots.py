@@ -22,16 +22,15 @@ def gene_plot(analysis: Analysis, row: int, hypothesis: Hypothesis | None = None
     assert analysis.expression is not None
     values, design = analysis.expression.values[row], analysis.design
     groups = Factor("", sample_groups(analysis))
-    if design is None:
-        x, layers, caption = _by_group(values, groups, None)
-    elif design.trend and (hypothesis or analysis.comparison.hypothesis).kind == "trend":
-        x, layers, caption = _along(values, design, design.trend)
-    elif design.by:
-        x, layers, caption = _by_level(values, groups, design.by, design.subject)
-    elif design.covariates and not (design.pairing or design.subject):
-        x, layers, caption = _along(values, design, design.covariates[0])
+    joined = (design.pairing or design.subject or _matching(design)) if design else None
+    if design and design.trend and (hypothesis or analysis.comparison.hypothesis).kind == "trend":
+        x, layers, caption = _along(values, design, design.trend, joined)
+    elif design and design.by:
+        x, layers, caption = _by_level(values, groups, design.by, joined)
+    elif design and design.covariates and not joined:
+        x, layers, caption = _along(values, design, design.covariates[0], None)
     else:
-        x, layers, caption = _by_group(values, groups, design.pairing or design.subject or _matching(design))
+        x, layers, caption = _by_group(values, groups, joined)
     title = shortened(gene_name(analysis.study, row), 40)
     return Plot(title, x, Axis("Log2 expression", padded(values, 0.1)), tuple(layers), caption)
 
@@ -51,7 +50,7 @@ def _by_group(values: Floats, groups: Factor, joined: Factor | None) -> _Drawing
     )
 
 
-def _by_level(values: Floats, groups: Factor, by: Factor, subject: Factor | None) -> _Drawing:
+def _by_level(values: Floats, groups: Factor, by: Factor, joined: Factor | None) -> _Drawing:
     """The interaction plot."""
     shifts = (np.arange(len(groups.levels)) - (len(groups.levels) - 1) / 2) * 0.3 / len(groups.levels)
     x = by.codes + shifts[groups.codes]
@@ -64,11 +63,11 @@ def _by_level(values: Floats, groups: Factor, by: Factor, subject: Factor | None
         f"Each point is a sample. Lines join each group's means; where they are not parallel, the difference "
         f"between the groups depends on {by.name}."
     )
-    layers = [*_joins(x, values, subject), *lines, *_points(x, values, groups)]
-    return _named_axis(by, by.name), layers, caption + _said(subject)
+    layers = [*_joins(x, values, joined), *lines, *_points(x, values, groups)]
+    return _named_axis(by, by.name), layers, caption + _said(joined)
 
 
-def _along(values: Floats, design: Design, measure: Measure) -> _Drawing:
+def _along(values: Floats, design: Design, measure: Measure, joined: Factor | None) -> _Drawing:
     """A line for each group and level. Only the levels of `by` have slopes of their own."""
     x, seen = np.array(measure.values), np.isfinite(values)
     names = zip(design.groups.labels, design.levels.labels, strict=True)
@@ -80,14 +79,14 @@ def _along(values: Floats, design: Design, measure: Measure) -> _Drawing:
         if len(shown := columns[seen[columns]]):
             ends = shown[[x[shown].argmin(), x[shown].argmax()]]
             lines.append(Line(x[ends], fitted[ends], **_unlabelled(look)))
-    layers = [*_joins(x, values, design.subject), *lines, *_points(x, values, series)]
+    layers = [*_joins(x, values, joined), *lines, *_points(x, values, series)]
     caption = f"Each point is a sample, and each straight line a least-squares fit on {measure.name}."
-    return Axis(shortened(measure.name, 40), padded(x, 0.08)), layers, caption + _said(design.subject)
+    return Axis(shortened(measure.name, 40), padded(x, 0.08)), layers, caption + _said(joined)
 
 
 def _matching(design: Design) -> Factor | None:
-    """A block that has at most one sample of each group, as a donor has."""
-    matched = (b for b in design.blocks if crossed(b.codes, design.groups.codes).max() + 1 == len(b.codes))
+    """A block that has at most one sample of each condition, as a donor has."""
+    matched = (b for b in design.blocks if crossed(b.codes, design.conditions).max() + 1 == len(b.codes))
     return next(matched, None)
 
 

@@ -179,7 +179,12 @@ class ComparisonCard(Card):
         self.group.offer(columns, first)
         self.group.setEnabled(study.sheet is not None)
         self.combined.display(
-            {header: text for header, text in columns.items() if header != first}, tuple(others)
+            {
+                header: text
+                for header, text in columns.items()
+                if header in others or header not in (first, *dict(settings.roles))
+            },
+            tuple(others),
         )
         self.trend.offer(numbers | ({} if settings.trend in (None, *numbers) else columns), settings.trend)
         taken = (*(settings.group_columns if settings.uses_groups else ()), settings.trend)
