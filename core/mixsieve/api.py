@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, ParamSpec
 
 from mixsieve.analysis import Analysis, Input, Settings, Study, analyse, load_study, read_record
-from mixsieve.analysis.settings import Normalization, Rule
+from mixsieve.analysis.settings import Rule
 from mixsieve.compendium.gathering import gather_studies
 from mixsieve.compendium.studies import build_from
 from mixsieve.data import Layout, Matrix, SampleSheet, Scale, example_paths, read_matrix, read_samples
 from mixsieve.errors import InputError
 from mixsieve.filtering import SignalName
-from mixsieve.messages import aside
+from mixsieve.messages import aside, option
+from mixsieve.preparation.expression import Normalization
 from mixsieve.progress import Progress, silent
 from mixsieve.reference import Reference
 from mixsieve.staging import StrPath
@@ -89,7 +90,7 @@ def filter_genes(
     scale
         That of the values: "log2", "linear" or "counts". "auto" finds it.
     normalize
-        "quantile" gives all samples one distribution.
+        "quantile" gives all samples one distribution. Otherwise intensities stay as they are.
     exclude
         Samples to leave out.
     group
@@ -131,6 +132,7 @@ def compare(
     fdr: float = Settings.fdr,
     min_log2_fold_change: float = 0.0,
     test: TestName | Literal["auto"] = Settings.test,
+    weights: Literal["auto", "none"] = Settings.weights,
     adjust: Literal["qvalue", "bh"] = Settings.adjust,
     reference: Reference | StrPath | None = None,
     kappa: float = Settings.kappa,
@@ -179,7 +181,9 @@ def compare(
     fdr, min_log2_fold_change
         What makes a gene significant: the false discovery rate, and the least change.
     test
-        The test. "auto" chooses from the design, never from the results.
+        "auto" is the adjusted t-test, unless a reference or the rule calls for another.
+    weights
+        "none" gives every gene the same share of the error budget.
     adjust
         "qvalue" for Storey's q-values, or "bh" for Benjamini and Hochberg's.
     reference
@@ -187,10 +191,12 @@ def compare(
     kappa, vote
         For the tests of the GMixBayes paper: the prior's weight, and the hybrid vote with the regularized t.
     signal, rule, remove, percent, threshold, k, max_k
-        As for `filter_genes`. With no rule, genes are weighted instead of being cut.
+        As for `filter_genes`. With no rule, no gene is cut.
     cut_seen
         Record that the cut was chosen with the discoveries in view.
-    scale, normalize, exclude, layout, annotation, cdf, settings, progress
+    normalize
+        "auto" evens out the samples' levels, "quantile" gives them one distribution, and "none" leaves them.
+    scale, exclude, layout, annotation, cdf, settings, progress
         As for `filter_genes`.
 
     Returns
@@ -245,6 +251,8 @@ def build_reference(
         To pass to `compare`.
     """
     settings = _settings(locals())
+    if settings.normalize == "auto":
+        raise InputError(option("normalize") + " must be `quantile` or `none` for a reference.")
     if isinstance(studies, Mapping):
         named = list(studies.items())
     else:

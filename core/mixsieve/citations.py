@@ -88,6 +88,12 @@ CITATIONS = {
         "Bioinformatics 26:486–492",
         "10.1093/bioinformatics/btp685",
     ),
+    "hidden_factors": Citation(
+        "Leek JT, Storey JD",
+        2007,
+        "Capturing heterogeneity in gene expression studies by surrogate variable analysis",
+        "PLoS Genetics 3:e161",
+    ),
     "independent_filter": Citation(
         "Bourgon R, Gentleman R, Huber W",
         2010,
@@ -135,11 +141,24 @@ CITATIONS = {
         "Annals of Applied Statistics 10:946–963",
         "10.1214/16-AOAS920",
     ),
+    "sample_weights": Citation(
+        "Ritchie ME, Diyagama D, Neilson J, van Laar R, Dobrovic A, Holloway A, Smyth GK",
+        2006,
+        "Empirical array quality weights in the analysis of microarray data",
+        "BMC Bioinformatics 7:261",
+    ),
     "tmm": Citation(
         "Robinson MD, Oshlack A",
         2010,
         "A scaling normalization method for differential expression analysis of RNA-seq data",
         "Genome Biology 11:R25",
+    ),
+    "voom": Citation(
+        "Law CW, Chen Y, Shi W, Smyth GK",
+        2014,
+        "voom: precision weights unlock linear model analysis tools for RNA-seq read counts",
+        "Genome Biology 15:R29",
+        "10.1186/gb-2014-15-2-r29",
     ),
     "weighting": Citation(
         "Genovese CR, Roeder K, Wasserman L",

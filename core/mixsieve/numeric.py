@@ -41,3 +41,28 @@ def row_moments(values: Floats) -> tuple[Integers, Floats, Floats]:
         counts[block], means[block] = n, lowest + centre
         variances[block] = np.where(n > 1, np.square(shifted).sum(axis=1) / np.maximum(n - 1, 1), np.nan)
     return counts, means, variances
+
+
+def mean_of(values: Floats, axis: int) -> Floats:
+    """Leaving out NaN. The mean of no values is 0."""
+    present = ~np.isnan(values)
+    return values.sum(axis, where=present) / np.maximum(present.sum(axis), 1)
+
+
+def by_level(values: Floats, most: int | None = None, *, less: Floats | float = 0.0) -> Integers:
+    """The rows by rising mean (`less` each column's own amount), or at most so many of them, evenly spaced.
+
+    The columns count slightly differently, so that only equal rows tie, and the file's order cannot matter.
+    """
+    tilt = 1 + np.sin(np.arange(values.shape[1]) + 1.0) / 100
+    keys = [mean_of((values[rows] - less) * tilt, 1) for rows in row_blocks(*values.shape)]
+    step = 1 if most is None else max(1, -(-len(values) // most))
+    return np.argsort(np.concatenate([np.empty(0), *keys]))[::step]
+
+
+def laid_out(values: Floats | None, rows: Flags | Integers, genes: int) -> Floats:
+    """The values of some genes among all, with NaN for the others."""
+    full = np.full(genes, np.nan)
+    if values is not None:
+        full[rows] = values
+    return full

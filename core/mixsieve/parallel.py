@@ -1,13 +1,17 @@
-"""Jobs that several threads work on, handed back in order."""
+"""Jobs that several threads work on, with results that do not depend on how many."""
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
+from functools import cache
 from operator import length_hint
-from typing import TypeVar
+from threading import RLock
+from typing import Any, TypeVar
 
 from mixsieve.progress import Progress
+
+_BLAS = RLock()
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
@@ -49,3 +53,17 @@ def with_progress(
         for done, outcome in enumerate(outcomes, 1):
             progress(step, done / total)
             yield outcome
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """The last bits of a matrix product depend on how it is split up, so this allows no split."""
+    with _BLAS, _libraries().limit(limits=1, user_api="blas"):
+        yield
+
+
+@cache
+def _libraries() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()

@@ -11,12 +11,12 @@ from mixsieve.errors import InputError
 from mixsieve.filtering import Selection, SignalName
 from mixsieve.progress import silent
 
-_QUICK_RULES = ("threshold", "percent", "components", "none")
+_QUICK_RULES = ("threshold", "percent", "components", "none", "weights")
 _CUT = ("rule", "signal", "k", "remove", "percent", "threshold", "cut_seen")
 
 
 def automatic(settings: Settings) -> Settings:
-    return replace(settings, k=None, signal=Settings.signal).with_rule(None)
+    return replace(settings, k=None, signal=Settings.signal, weights=Settings.weights).with_rule(None)
 
 
 def is_automatic(settings: Settings) -> bool:
@@ -25,7 +25,7 @@ def is_automatic(settings: Settings) -> bool:
 
 def by_hand(settings: Settings, analysis: Analysis, rule: Rule, **value: Any) -> Settings:
     """A cut of the signal on screen. With groups set the discoveries are on screen too, and the record says so."""
-    signal = settings.signal if analysis.signal.name == "ready-made" else analysis.signal.name
+    signal: Any = settings.signal if analysis.signal.name == "ready-made" else analysis.signal.name
     return replace(settings, signal=signal).with_rule(rule, cut_seen=settings.compares, **value)
 
 
@@ -43,7 +43,7 @@ def toggled(settings: Settings, analysis: Analysis, selection: Selection, number
     return (
         by_hand(settings, analysis, "components", remove=sorted(removed))
         if removed
-        else settings.with_rule("none")
+        else settings.with_rule(None if settings.compares else "none")
     )
 
 

@@ -47,6 +47,4 @@ def explain(error: BaseException) -> str:
 
 def gain(analysis: Analysis, comparison: Comparison) -> str:
     """What to hold the number of discoveries against."""
-    rule = analysis.settings.chosen_rule
-    without = "weights" if rule == "weights" else "a filter"
-    return "" if rule == "none" else f"{comparison.unfiltered_discoveries:,} without {without}"
+    return analysis.compared_with and f"{comparison.unfiltered_discoveries:,} {analysis.compared_with}"

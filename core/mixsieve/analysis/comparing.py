@@ -1,35 +1,29 @@
-"""The second step: test the genes that the filter kept, or weight them all."""
+"""The second step: test every gene once, then list those that the filter kept."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from mixsieve.analysis.comparison import Comparison, spread
-from mixsieve.analysis.settings import Settings
+from mixsieve.analysis.comparison import Comparison
+from mixsieve.analysis.settings import PUBLISHED_RULES, Settings
 from mixsieve.errors import InputError
-from mixsieve.fdr.adjustment import adjust, weigh
-from mixsieve.filtering import Selection
+from mixsieve.fdr.adjustment import Adjustment, adjust
 from mixsieve.messages import aside
-from mixsieve.model import Design
-from mixsieve.numeric import Floats, Integers
-from mixsieve.testing import METHODS, Scores, Trial
-from mixsieve.testing.moderated import moderated_apart
-
-# With fewer residual degrees of freedom, ties and floors in real data make the ordinary t-test too liberal.
-_FEWEST_DF_FOR_T = 6
+from mixsieve.numeric import Flags, Floats, Integers, laid_out
+from mixsieve.testing import METHODS, Method, Scores, Trial
 
 
 @dataclass(frozen=True, eq=False)
 class Baseline:
-    """A hypothesis tested with no filter. It stays the same while the user moves the cut."""
+    """A hypothesis tested with no cut and no weights. It stays the same while the user moves the cut."""
 
     trial: Trial
     scores: Scores
-    q_value: Floats | None
+    """Of all genes."""
 
 
-def choose_test(settings: Settings, design: Design, *, reference: bool = False) -> tuple[str, str]:
-    """The test, and why. The choice rests on the design and the options, never on the results."""
+def choose_test(settings: Settings, *, reference: bool = False) -> tuple[str, str]:
+    """The test, and why. The choice rests on the options alone."""
     if settings.test != "auto":
         if METHODS[settings.test].needs_reference and not reference:
             raise InputError(
@@ -40,61 +34,44 @@ def choose_test(settings: Settings, design: Design, *, reference: bool = False) 
         return settings.test, "as set"
     if reference:
         return "reference", "because a reference was given"
-    if settings.chosen_rule != "weights":
-        return "t", "which any filter may precede"
-    if settings.signal == "mean" and (design.subject or design.residual_df < _FEWEST_DF_FOR_T):
-        few = "subjects" if design.subject else "samples"
-        return "moderated", f"because so few {few} measure each gene's variance poorly"
-    return "t", "which lets the weights use each gene's variance as well as its mean"
+    if settings.goes_by_variance:
+        return "t", "the only one that may follow a choice of genes by their variance"
+    if settings.chosen_rule in PUBLISHED_RULES:
+        return "t", "as in the paper of this rule"
+    return "adjusted", "the default"
 
 
-def run_baseline(trial: Trial, test: str, settings: Settings) -> Baseline:
-    scores = settings.method(test).score(trial, np.ones(len(trial.values), dtype=bool))
-    if scores.p_value is None:
-        return Baseline(trial, scores, None)
-    adjustment = adjust(scores.p_value[scores.testable], storey=settings.adjust == "qvalue")
-    return Baseline(trial, scores, spread(adjustment.q_value, scores.testable))
+def run_baseline(trial: Trial, method: Method) -> Baseline:
+    return Baseline(trial, method.score(trial).laid_out(np.flatnonzero(trial.genes), len(trial.genes)))
 
 
 def compare_kept(
     baseline: Baseline,
-    selection: Selection,
-    test: str,
+    kept: Flags,
+    weights: Floats | None,
     settings: Settings,
-    *,
+    method: Method,
     id_order: Integers,
-    centred: bool = False,
 ) -> Comparison:
-    """Test the kept genes of one hypothesis. `centred` bars the genes' means from the weights."""
-    trial, method, kept = baseline.trial, settings.method(test), selection.kept
-    if test == "moderated" and settings.test == "auto":
-        scores = moderated_apart(trial.effects, kept, selection.background)
-    elif method.borrows and kept.any() and not kept.all():
-        # A prior is learned from the kept genes alone: the background's variances are not like theirs.
-        scores = method.score(trial, kept)
-    else:
-        scores = baseline.scores.take(kept)
-    if test == "reference" and not scores.used_reference:
-        scores = moderated_apart(trial.effects, kept, selection.background, after=scores)
-    tested = kept.copy()
-    tested[kept] = scores.testable
-    scores = scores.take(scores.testable)
+    """Only the q-values depend on which genes are kept."""
+    trial, testable = baseline.trial, baseline.scores.testable
 
-    adjustment, unfiltered_q = None, baseline.q_value
-    storey = settings.adjust == "qvalue"
-    if scores.p_value is not None:
-        adjustment = adjust(scores.p_value, storey=storey)
-        if settings.chosen_rule == "weights" and tested.any():
-            unfiltered_q = spread(adjustment.q_value, tested)
-            adjustment = weigh(trial, tested, scores, test, storey=storey, centred=centred)
+    def adjusted(genes: Flags, weights: Floats | None) -> Adjustment | None:
+        scores = baseline.scores.take(genes)
+        if scores.p_value is None:
+            return None
+        own = None if weights is None else weights[genes]
+        return adjust(scores.p_value, storey=settings.adjust == "qvalue", weights=own, barred=scores.barred)
+
+    plain = adjusted(testable, None)
     return Comparison(
         hypothesis=trial.hypothesis,
         effects=trial.effects,
-        scores=scores,
-        adjustment=adjustment,
-        tested=tested,
+        scores=baseline.scores.take(kept & testable),
+        adjustment=adjusted(kept & testable, weights),
+        tested=kept & testable,
         kept=kept,
-        unfiltered_q=unfiltered_q,
+        unfiltered_q=laid_out(plain.q_value, testable, len(kept)) if plain else None,
         id_order=id_order,
         fdr=settings.fdr,
         min_log2_fold_change=settings.min_log2_fold_change,

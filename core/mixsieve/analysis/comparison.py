@@ -8,7 +8,7 @@ import numpy as np
 from mixsieve.fdr.adjustment import Adjustment
 from mixsieve.model import Hypothesis
 from mixsieve.model.effects import Effects
-from mixsieve.numeric import Flags, Floats, Integers, Texts
+from mixsieve.numeric import Flags, Floats, Integers, Texts, laid_out
 from mixsieve.steps import Step
 from mixsieve.testing.scores import Scores
 
@@ -17,7 +17,7 @@ STATUSES = {
     "ranked": "ranked by a statistic that gives no p-value",
     "not_in_reference": "tested with the variance trend, as the reference has no variance for the gene",
     "filtered_out": "removed by the filter",
-    "too_few_values": "too many values missing to test",
+    "too_few_values": "too many values missing, or too few reads, to test",
     "no_variation": "no variation within the groups to test against",
 }
 """What each `status` of `results.tsv` means."""
@@ -36,7 +36,7 @@ class Comparison:
     tested: Flags
     kept: Flags
     unfiltered_q: Floats | None
-    """The q-values that the same test gives without the filter, or without the weights."""
+    """The q-values that the same test gives with no cut and no weights."""
     id_order: Integers
     """Each gene's place among the sorted IDs. It settles ties."""
     fdr: float
@@ -69,7 +69,6 @@ class Comparison:
             methods=tuple(methods),
             parameters={"fdr": self.fdr, "min_log2_fold_change": self.min_log2_fold_change},
             estimates={"pi0": self.adjustment.null_share, "discoveries": self.discoveries},
-            notes=self.adjustment.notes,
         )
 
     @property
@@ -136,16 +135,17 @@ class Comparison:
         rank[self.order] = np.arange(1, len(rank) + 1)
         return np.where(self.tested, rank, np.nan)
 
+    def by_component(self, component: Floats, k: int) -> tuple[Floats, Integers]:
+        """The mean weight of each component's tested genes, and its discoveries, given each gene's component."""
+        numbers = np.nan_to_num(component[self.tested]).astype(np.intp)
+        weights = np.ones(len(numbers)) if self.weight is None else self.weight[self.tested]
+        genes, totals, found = (
+            np.bincount(numbers, each, k + 1)[1:] for each in (None, weights, self.significant[self.tested])
+        )
+        return totals / np.where(genes > 0, genes, np.nan), found.astype(np.intp)
+
     def _passes(self, q_value: Floats) -> Flags:
         return (q_value <= self.fdr) & (np.abs(self.log2_fold_change) >= self.min_log2_fold_change)
 
     def _spread(self, of_tested: Floats | None) -> Floats:
-        return spread(of_tested, self.tested)
-
-
-def spread(values: Floats | None, among: Flags) -> Floats:
-    """Values of the flagged genes, laid out over all genes."""
-    full = np.full(len(among), np.nan)
-    if values is not None:
-        full[among] = values
-    return full
+        return laid_out(of_tested, self.tested, len(self.tested))

@@ -1,112 +1,115 @@
-"""The whole analysis: study → expression → signal → mixture → selection → comparisons."""
+"""The whole analysis: study → expression → signal → mixture → selection → fit → test → weights → lists."""
 
 from dataclasses import replace
 
-from mixsieve.analysis.comparing import Baseline, choose_test, compare_kept, run_baseline
-from mixsieve.analysis.comparison import Comparison
+from mixsieve.analysis.comparing import choose_test, compare_kept, run_baseline
+from mixsieve.analysis.patterns import patterns_of
 from mixsieve.analysis.result import Analysis
-from mixsieve.analysis.samples import Chosen, choose_samples, prepare_samples
+from mixsieve.analysis.samples import choose_samples, prepare_samples
 from mixsieve.analysis.selecting import choose_signal, fit_signal, select
 from mixsieve.analysis.settings import Settings
 from mixsieve.analysis.study import Study
+from mixsieve.analysis.weighting import second_covariate, weigh
 from mixsieve.errors import InputError
 from mixsieve.messages import option
-from mixsieve.model import Design, fit_model
-from mixsieve.preparation import Expression
+from mixsieve.preparation.precision import precision_of
 from mixsieve.progress import Progress, silent
-from mixsieve.testing.registry import Trial
+from mixsieve.testing.registry import trials_of
 
 # The settings that each step reads, with those of the steps that it builds on.
-_EXPRESSION = (
-    "scale",
-    "normalize",
-    "exclude",
-    "group",
-    "contrasts",
-    "anova",
-    "trend",
-    "by",
-    "blocks",
-    "covariates",
-    "subject",
-)
+_DESIGN = ("exclude", "group", "contrasts", "anova", "trend", "by", "blocks", "covariates", "subject")
+_EXPRESSION = (*_DESIGN, "scale", "normalize")
 _SIGNAL = (*_EXPRESSION, "signal")
 _MIXTURE = (*_SIGNAL, "k", "max_k")
 _SELECTION = (*_MIXTURE, "chosen_rule", "remove", "percent", "threshold")
+_TEST = (*_EXPRESSION, "kappa", "vote", "keeps_all")
 
 
 def analyse(
     study: Study, settings: Settings, *, previous: Analysis | None = None, progress: Progress = silent
 ) -> Analysis:
     """Filter, and compare if the settings ask a question. Steps that `previous` shares are not redone."""
-
-    def unchanged(*names: str) -> Analysis | None:
-        if previous is None or previous.study is not study:
-            return None
-        return previous if all(getattr(previous.settings, n) == getattr(settings, n) for n in names) else None
-
-    if old := unchanged(*_EXPRESSION):
+    previous = previous if previous and previous.study is study else None
+    if old := _unchanged(previous, settings, _EXPRESSION):
         chosen, expression = old.chosen, old.expression
     else:
         progress("Preparing the values", 0)
-        chosen, expression = _prepare(study, settings)
-    signal = old.signal if (old := unchanged(*_SIGNAL)) else choose_signal(study, expression, settings)
-    fit = old.fit if (old := unchanged(*_MIXTURE)) else fit_signal(signal, settings, progress)
-    if old := unchanged(*_SELECTION):
-        selection = old.selection
-    else:
-        selection = select(study, expression, signal, fit, settings, progress)
+        chosen, ready_made = choose_samples(study, settings), len(study.matrix.samples) == 1
+        expression = None if ready_made else prepare_samples(study, settings, chosen.samples, chosen.design)
+    old = _unchanged(previous, settings, _SIGNAL)
+    signal = old.signal if old else choose_signal(study, expression, settings)
+    old = _unchanged(previous, settings, _MIXTURE)
+    fit = old.fit if old else fit_signal(signal, settings, progress)
+    old = _unchanged(previous, settings, _SELECTION)
+    selection = old.selection if old else select(study, expression, signal, fit, settings, progress)
     filtered = Analysis(study, settings, chosen, expression, signal, fit, selection)
-    if (design := chosen.design) is None or expression is None:
+    if chosen.design is None:
         return filtered
+    return _listed(_weighted(_tested(filtered, previous, progress), previous), progress)
 
-    test, reason = choose_test(settings, design, reference=study.match is not None)
+
+def _unchanged(previous: Analysis | None, settings: Settings, names: tuple[str, ...]) -> Analysis | None:
+    same = previous and all(getattr(previous.settings, name) == getattr(settings, name) for name in names)
+    return previous if same else None
+
+
+def _tested(analysis: Analysis, previous: Analysis | None, progress: Progress) -> Analysis:
+    study, settings, expression, design = (
+        analysis.study,
+        analysis.settings,
+        analysis.expression,
+        analysis.design,
+    )
+    assert expression is not None
+    assert design is not None
+    test, reason = choose_test(settings, reference=study.match is not None)
     settings.check_pairing(test)
-    if expression.centred and settings.method(test).variance:
+    analysis = replace(analysis, test=test, test_reason=reason)
+    if (old := _unchanged(previous, settings, _TEST)) and old.test == test:
+        return replace(analysis, precision=old.precision, baselines=old.baselines, patterns=old.patterns)
+    method = analysis.method
+    if expression.centred and method.variance:
         raise InputError(
             f"The genes of `{study.matrix.name}` have each been centred, so they cannot be put on the reference's "
-            f"scale, which the {settings.method(test).label} needs. Use " + option("test", "reference") + "."
+            f"scale, which the {method.label} needs. Use " + option("test", "reference") + "."
         )
-    old = unchanged(*_EXPRESSION, "adjust", "kappa", "vote")
-    same_test = old if old and old.test == test else None
-    baselines = (
-        same_test.baselines if same_test else _baselines(study, expression, design, test, settings, progress)
+    genes = expression.testable | (settings.keeps_all and not method.weighted)
+    precision = precision_of(expression, design, genes) if method.weighted else None
+    weights = (precision.weights, precision.typical) if precision else None
+    trials = trials_of(expression.values, design, genes, weights, study.match, settings.kappa, progress)
+    analysis = replace(
+        analysis, precision=precision, baselines=tuple(run_baseline(each, method) for each in trials)
     )
-    comparisons: list[Comparison] = []
-    if same_test and same_test.selection is selection:
-        limits = {"fdr": settings.fdr, "min_log2_fold_change": settings.min_log2_fold_change}
-        comparisons = [replace(comparison, **limits) for comparison in same_test.comparisons]  # type: ignore[arg-type]
-    for baseline in baselines[len(comparisons) :]:
-        progress("Controlling the false discovery rate", len(comparisons) / len(baselines))
-        comparisons.append(
-            compare_kept(
-                baseline, selection, test, settings, id_order=study.id_order, centred=expression.centred
-            )
-        )
-    return replace(
-        filtered,
-        test=test,
-        test_reason=reason,
-        baselines=baselines,
-        comparisons=tuple(comparisons),
+    if analysis.factors and study.sheet:
+        return replace(analysis, patterns=patterns_of(analysis.factors, design, study.sheet))
+    return analysis
+
+
+def _weighted(analysis: Analysis, previous: Analysis | None) -> Analysis:
+    if not analysis.settings.weighted:
+        return analysis
+    assert analysis.expression is not None
+    old = (
+        previous
+        if previous and previous.settings.weighted and previous.baselines is analysis.baselines
+        else None
     )
+    if old and old.fit is analysis.fit:
+        return replace(analysis, second=old.second, weighting=old.weighting)
+    signal, method, baselines = analysis.signal, analysis.method, analysis.baselines
+    if old and old.signal is signal:
+        second = old.second
+    else:
+        second = second_covariate(signal, analysis.expression, method, baselines[0])
+    weighting = weigh(signal, analysis.fit, second, method, baselines, analysis.expression.order)
+    return replace(analysis, second=second, weighting=weighting)
 
 
-def _prepare(study: Study, settings: Settings) -> tuple[Chosen, Expression | None]:
-    chosen = choose_samples(study, settings)
-    if len(study.matrix.samples) == 1:
-        return chosen, None
-    groups = chosen.design.groups.labels if chosen.design else ()
-    return chosen, prepare_samples(study, settings, chosen.samples, groups)
-
-
-def _baselines(
-    study: Study, expression: Expression, design: Design, test: str, settings: Settings, progress: Progress
-) -> tuple[Baseline, ...]:
-    fit = fit_model(expression.values, design, progress=progress)
-    return tuple(
-        run_baseline(
-            Trial(expression.values, design, fit, place, study.match, settings.kappa), test, settings
-        )
-        for place in range(len(fit.hypotheses))
-    )
+def _listed(analysis: Analysis, progress: Progress) -> Analysis:
+    settings, comparisons = analysis.settings, []
+    for place, baseline in enumerate(analysis.baselines):
+        progress("Controlling the false discovery rate", place / len(analysis.baselines))
+        weights = analysis.weighting.weights[place] if analysis.weighting else None
+        kept, id_order = analysis.selection.kept, analysis.study.id_order
+        comparisons.append(compare_kept(baseline, kept, weights, settings, analysis.method, id_order))
+    return replace(analysis, comparisons=tuple(comparisons))

@@ -16,6 +16,7 @@ from mixsieve.data import Layout, SampleSheet
 from mixsieve.errors import InputError
 from mixsieve.messages import in_plain_words, worded
 from mixsieve.progress import Progress, silent
+from mixsieve.text import listed
 
 FORMAT_VERSION = 2
 
@@ -32,6 +33,7 @@ class Record:
     """Each at the first likely place that has its very content; else where it was last."""
     sheet: SampleSheet | None
     """Groups that were assigned in the app, and have no file."""
+    notes: tuple[str, ...] = ()
 
     def problems(self) -> dict[Input, str]:
         """The inputs that have `changed`, or are `missing` and cannot be downloaded again."""
@@ -53,6 +55,7 @@ class Record:
 
     def load(self, *, threads: int = 1, progress: Progress = silent) -> Study:
         study = load_study(self.inputs, self.settings.layout, threads=threads, progress=progress)
+        study = replace(study, notes=self.notes)
         return study.with_sheet(self.sheet) if self.sheet else study
 
 
@@ -114,11 +117,14 @@ def read_record(path: str | os.PathLike[str]) -> Record:
         stored = _parse(path)
         if stored["format_version"] > FORMAT_VERSION:
             raise InputError("it was saved by a newer MixSieve. Update MixSieve to open it.")
+        stored, notes = _from_version_1(stored) if stored["format_version"] == 1 else (stored, ())
         settings = Settings(**stored["settings"] | {"layout": Layout(**stored["settings"].get("layout", {}))})
         inputs = tuple(_find(entry, path.parent) for entry in stored["inputs"])
         if not inputs:
             raise InputError("it was made from a DataFrame, not from files. Run it again from Python.")
-        return Record(settings, inputs, _stored_sheet(stored["sheet"]) if stored.get("sheet") else None)
+        return Record(
+            settings, inputs, _stored_sheet(stored["sheet"]) if stored.get("sheet") else None, notes
+        )
     except OSError as error:
         raise InputError(
             f"`{path}` cannot be read: {error.strerror}. Check the name and the folder."
@@ -138,6 +144,21 @@ def recorded_outputs(path: Path) -> list[str] | None:
         return [str(name) for name in _parse(path)["outputs"]]
     except (OSError, *_DAMAGE):
         return None
+
+
+def _from_version_1(stored: Any) -> tuple[Any, tuple[str, ...]]:
+    """There, a rule that cuts also meant no weights and, with no reference, the plain t-test."""
+    settings, chosen = stored["settings"], stored["chosen"]
+    if not settings["contrasts"]:
+        return stored, ()
+    if chosen["rule"] != "weights":
+        settings |= {"weights": "none", "test": "t" if chosen["test"] == "t" else settings["test"]}
+    found = listed(f"{each['discoveries']:,}" for each in stored["comparisons"])
+    note = (
+        f"This analysis was saved by MixSieve {stored['mixsieve_version']}, which listed {found} genes. "
+        "The default test, the weights and the limit on few reads have changed since, so the list may differ."
+    )
+    return stored, (note,)
 
 
 def _parse(path: Path) -> Any:

@@ -13,9 +13,11 @@ from numpy.typing import NDArray
 
 from mixsieve.analysis.comparing import Baseline
 from mixsieve.analysis.comparison import Comparison
+from mixsieve.analysis.patterns import Pattern, patterns_step
 from mixsieve.analysis.samples import Chosen, data_step, excluded_samples
 from mixsieve.analysis.settings import Settings
 from mixsieve.analysis.study import Study
+from mixsieve.analysis.weighting import Covariate, Weighting
 from mixsieve.data import Matrix
 from mixsieve.data.names import numbered_apart
 from mixsieve.errors import InputError
@@ -24,8 +26,10 @@ from mixsieve.filtering.describing import filter_step, mixture_step, rule_step
 from mixsieve.mixture import Mixture, MixtureFit
 from mixsieve.model import Design
 from mixsieve.model.describing import design_step
+from mixsieve.model.hidden import Factors
 from mixsieve.numeric import Columns, Floats
 from mixsieve.preparation import Expression
+from mixsieve.preparation.precision import Precision
 from mixsieve.steps import Step, merged
 from mixsieve.testing.describing import label_of, reference_step, step_of_test
 from mixsieve.testing.registry import Method
@@ -51,7 +55,13 @@ class Analysis:
     test: str = ""
     """A key of `METHODS`: the test that was run, also where `auto` chose it."""
     test_reason: str = ""
+    precision: Precision | None = None
     baselines: tuple[Baseline, ...] = ()
+    patterns: tuple[Pattern, ...] = ()
+    """The strongest hidden factors, with what they follow."""
+    second: Covariate | None = None
+    """The mixture that the weights come from, beside that of the signal."""
+    weighting: Weighting | None = None
     comparisons: tuple[Comparison, ...] = ()
 
     def __repr__(self) -> str:
@@ -82,7 +92,7 @@ class Analysis:
 
     @property
     def unhelped(self) -> list[Comparison]:
-        """The tests in which the reference test found the reference of no use, and ran the moderated t."""
+        """The tests in which the reference test found the reference of no use, and ran the default."""
         return [c for c in self.comparisons if self.test == "reference" and not c.scores.used_reference]
 
     @property
@@ -96,10 +106,23 @@ class Analysis:
     @cached_property
     def component(self) -> Floats:
         """Each gene's most probable component, counted from 1; NaN for a gene that was set aside."""
-        numbers = np.full(len(self.signal.values), np.nan)
-        if self.mixture:
-            numbers[self.signal.usable] = self.mixture.assign(self.signal.values[self.signal.usable]) + 1
-        return numbers
+        return (
+            self.signal.components_in(self.mixture)
+            if self.mixture
+            else np.full(len(self.signal.values), np.nan)
+        )
+
+    @property
+    def factors(self) -> Factors | None:
+        """The hidden factors, if the test allowed for them."""
+        leans = (each.scores.lean for each in self.baselines)
+        return next((lean.factors for lean in leans if lean), None)
+
+    @property
+    def compared_with(self) -> str:
+        """How `unfiltered_discoveries` were found: `without weights`. Empty if that is how the list was."""
+        used = ["weights"] * bool(self.weighting) + ["a filter"] * self.selection.cuts
+        return f"without {' or '.join(used)}" if used else ""
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:
@@ -109,7 +132,12 @@ class Analysis:
         steps += [self.expression.step] if self.expression else []
         if self.fit:
             steps.append(
-                mixture_step(self.signal, self.fit, by_bic=not settings.k, used=selection.from_mixture)
+                mixture_step(
+                    self.signal,
+                    self.fit,
+                    by_bic=not settings.k,
+                    used=selection.from_mixture or bool(self.weighting),
+                )
             )
         steps.append(rule_step(settings.chosen_rule, self.signal, selection))
         steps.append(filter_step(selection, compared=bool(self.design), seen=settings.cut_seen))
@@ -125,6 +153,8 @@ class Analysis:
             return
         fit, method = self.baselines[0].trial.fit, self.method
         yield design_step(self.design, fit, self.chosen.notes)
+        if self.precision:
+            yield self.precision.step
         if self.study.match:
             lacking = int((self.comparison.status == "not_in_reference").sum())
             yield reference_step(self.study.match, method, self.shared_arrays, lacking)
@@ -140,6 +170,11 @@ class Analysis:
         }
         summary = f"{label_of(method, fit.hypotheses)}, {self.test_reason}"
         yield replace(merged(tests), summary=summary, parameters={"test": self.test})
+        if self.factors:
+            removed = {each.name: each.scores.lean.removed for each in self.comparisons if each.scores.lean}
+            yield patterns_step(self.factors, self.patterns, removed)
+        if self.weighting:
+            yield self.weighting.step
         control = merged({each.name: each.step for each in self.comparisons})
         apart = ["Each test was adjusted separately."] * (len(tests) > 1 and not method.ranks_only)
         yield replace(control, methods=(*control.methods, *apart))
@@ -185,8 +220,9 @@ class Analysis:
             "significant": comparison.significant,
             "mean_log2": comparison.effects.mean,
         }
-        if self.settings.chosen_rule == "weights":
-            columns["weight"] = comparison.q_value if comparison.weight is None else comparison.weight
+        if self.settings.weighted:
+            equal = np.where(comparison.tested, 1.0, np.nan)
+            columns["weight"] = equal if comparison.weight is None else comparison.weight
         if len(self.comparisons) > 1:
             columns["contrast"] = np.full(len(comparison.tested), comparison.name, dtype=object)
         return self._with_names(columns)

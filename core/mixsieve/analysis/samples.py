@@ -20,6 +20,7 @@ from mixsieve.model import Design, Factor
 from mixsieve.model.checks import checked
 from mixsieve.model.variables import crossed, distinct_within
 from mixsieve.preparation import Expression, prepare
+from mixsieve.preparation.copies import first_copies
 from mixsieve.steps import Step
 from mixsieve.text import count, listed, quoted, was
 
@@ -75,7 +76,8 @@ def choose_samples(study: Study, settings: Settings) -> Chosen:
     if not wanted.any():
         raise InputError(" ".join([f"No sample of `{sheet.name}` is left to analyse.", *notes]))
     design = _design(sheet.only(compress(sheet.samples, wanted)), settings)
-    design, idle = checked(replace(design, group=groups and groups.take(wanted), contrasts=contrasts))
+    design = replace(design, group=groups and groups.take(wanted), contrasts=contrasts)
+    design, idle = checked(design, first_copies(matrix.values, matrix.columns_of(design.samples)))
     return Chosen(
         design.samples, design, (*notes, *idle, *_doubts(design, sheet.only(design.samples), settings))
     )
@@ -95,12 +97,10 @@ def samples_of_group(study: Study, columns: Sequence[str], group: str) -> list[s
 
 
 def prepare_samples(
-    study: Study, settings: Settings, samples: Sequence[str], groups: Sequence[str] = ()
+    study: Study, settings: Settings, samples: Sequence[str], design: Design | None = None
 ) -> Expression:
     """Those samples' log2 values, as the settings ask for them."""
-    of_scale = partial(
-        prepare, study.matrix, samples, groups=groups, quantile=settings.normalize == "quantile"
-    )
+    of_scale = partial(prepare, study.matrix, samples, design=design, normalize=settings.normalize)
     if study.files("cdf") and settings.scale == "auto":
         return replace(of_scale(scale="log2"), scale_reason="RMA gives log2 values.")
     return of_scale(scale=settings.scale)
@@ -110,7 +110,7 @@ def data_step(study: Study, settings: Settings, expression: Expression | None) -
     """What was read, and how much of it was analysed."""
     matrix, table = study.matrix, study.gene_table
     genes, samples = count(len(matrix.ids), "gene"), count(len(matrix.samples), "sample")
-    notes = list(matrix.notes)
+    notes = [*study.notes, *matrix.notes]
     if table and not table.listed.all():
         notes.append(
             f"`{table.name}` has no row for {count(int((~table.listed).sum()), 'gene')} of the matrix."

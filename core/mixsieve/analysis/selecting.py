@@ -16,7 +16,7 @@ from mixsieve.text import count
 
 def choose_signal(study: Study, expression: Expression | None, settings: Settings) -> Signal:
     if expression is None:
-        if settings.normalize != "none":
+        if settings.normalize == "quantile":
             raise InputError(
                 f"`{study.matrix.name}` has one value a gene, which is fitted as it stands, so there is nothing "
                 "to normalise. Leave out " + option("normalize") + ", or give the whole matrix."
@@ -52,6 +52,8 @@ def select(
         )
     if rule == "none":
         return filtering.keep_all(signal)
+    if rule == "weights":
+        return filtering.keep_usable(signal)
     if rule in ("detection", "pvac"):
         samples = expression.samples if expression else study.matrix.samples
         return _by_probes(study, samples, signal, rule, progress)
@@ -65,9 +67,6 @@ def select(
             f"a mixture needs at least {MIN_VALUES} that differ. Use the whole matrix, not a selection of genes; "
             "or go without a filter" + aside("rule", "none") + "."
         )
-    if rule == "weights":
-        assert expression is not None
-        return filtering.keep_for_weights(signal, fit, expression.few_reads)
     if rule == "components":
         return filtering.by_components(signal, fit.mixture, [number - 1 for number in settings.remove])
     if rule == "auto":

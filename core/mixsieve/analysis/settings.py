@@ -14,6 +14,7 @@ from mixsieve.errors import InputError
 from mixsieve.filtering import SignalName
 from mixsieve.messages import aside, option
 from mixsieve.mixture import MAX_COMPONENTS
+from mixsieve.preparation.expression import Normalization
 from mixsieve.testing.published import KAPPA
 from mixsieve.testing.registry import METHODS, Method, TestName, method_for
 from mixsieve.text import quoted
@@ -21,7 +22,8 @@ from mixsieve.text import quoted
 Rule = Literal[
     "auto", "kmeans", "top3", "components", "percent", "threshold", "none", "weights", "detection", "pvac"
 ]
-Normalization = Literal["none", "quantile"]
+PUBLISHED_RULES: tuple[Rule, ...] = ("kmeans", "top3")
+"""The filtering paper's. Unless told otherwise, they bring its plain t-test and no weights."""
 
 _RULE_VALUES: dict[Rule, str] = {"components": "remove", "percent": "percent", "threshold": "threshold"}
 
@@ -32,7 +34,7 @@ class Settings:
 
     layout: Layout = field(default_factory=Layout)
     scale: Literal["auto", Scale] = "auto"
-    normalize: Normalization = "none"
+    normalize: Normalization = "auto"
     exclude: tuple[str, ...] = ()
     """Samples to leave out."""
 
@@ -59,6 +61,7 @@ class Settings:
     covariates: tuple[str, ...] = ()
     subject: str | None = None
     test: Literal["auto", TestName] = "auto"
+    weights: Literal["auto", "none"] = "auto"
     kappa: float = KAPPA
     """How many samples the paper's Bayesian tests make each group up to with prior ones."""
     vote: bool = False
@@ -116,6 +119,26 @@ class Settings:
             return "auto"
         return "none" if self.test != "auto" and self.method(self.test).ranks_only else "weights"
 
+    @property
+    def keeps_all(self) -> bool:
+        """Whether even the genes that cannot be used stay."""
+        return self.chosen_rule == "none"
+
+    @property
+    def can_be_weighted(self) -> bool:
+        ranks_only = self.test != "auto" and self.method(self.test).ranks_only
+        return self.compares and not ranks_only and self.chosen_rule not in ("none", *PUBLISHED_RULES)
+
+    @property
+    def weighted(self) -> bool:
+        return self.weights == "auto" and self.can_be_weighted
+
+    @property
+    def goes_by_variance(self) -> bool:
+        """Whether genes are cut or weighted by their variance, which no test with a prior is independent of."""
+        by_signal = self.weighted or self.chosen_rule not in ("none", "weights", "detection")
+        return self.chosen_rule == "pvac" or (self.signal != "mean" and by_signal)
+
     def method(self, test: str) -> Method:
         """How a test is run under these settings."""
         return method_for(test, vote=self.vote)
@@ -172,6 +195,13 @@ class Settings:
             )
 
     def _check_comparison(self) -> None:
+        if self.rule == "weights" and self.weights == "none":
+            raise InputError(
+                option("rule", "weights")
+                + " and "
+                + option("weights", "none")
+                + " disagree. Give one of them."
+            )
         if len(set(self.contrasts)) < len(self.contrasts):
             raise InputError("The same contrast is given twice. Give each once.")
         for name, given, takers in (
@@ -216,8 +246,7 @@ class Settings:
 
     def check_pairing(self, test: str) -> None:
         """Refuse a filter that is not independent of the test (Bourgon et al. 2010)."""
-        by_variance = self.signal != "mean" and self.chosen_rule not in ("none", "detection")
-        if self.method(test).borrows and (by_variance or self.chosen_rule == "pvac"):
+        if self.method(test).borrows and self.goes_by_variance:
             raise InputError(
                 f"The {METHODS[test].label} cannot follow a filter on variance: it shrinks each gene's variance "
                 "toward a prior, so picking genes by their variance makes its p-values too small. "

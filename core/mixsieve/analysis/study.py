@@ -70,6 +70,7 @@ class Study:
     gene_table: GeneTable | None = None
     match: Match | None = None
     """The reference, aligned to the matrix."""
+    notes: tuple[str, ...] = ()
 
     @property
     def reference(self) -> Reference | None:
@@ -99,8 +100,7 @@ class Study:
 
     def only(self, samples: Sequence[str]) -> "Study":
         """Some of the samples, as a study of their own that has no files."""
-        places = {name: place for place, name in enumerate(self.matrix.samples)}
-        values = self.matrix.values.take([places[name] for name in samples], axis=1)
+        values = self.matrix.values.take(self.matrix.columns_of(samples), axis=1)
         matrix = replace(self.matrix, samples=tuple(samples), values=values, sheet=None)
         aligned = self.match and replace(self.match, matrix=matrix)
         return Study(matrix, self.sheet and self.sheet.only(samples), (), self.gene_table, aligned)

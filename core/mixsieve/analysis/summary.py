@@ -35,7 +35,5 @@ def describe_discoveries(analysis: Analysis, comparison: Comparison) -> str:
     found = f"{count(comparison.discoveries, 'gene')} at {100 * comparison.fdr:g}% FDR"
     if comparison.min_log2_fold_change:
         found += f" and |log2 fold change| ≥ {comparison.min_log2_fold_change:g}"
-    rule = analysis.settings.chosen_rule
-    if rule == "none":
-        return found
-    return f"{found} ({comparison.unfiltered_discoveries:,} without {'weights' if rule == 'weights' else 'a filter'})"
+    beside = analysis.compared_with
+    return f"{found} ({comparison.unfiltered_discoveries:,} {beside})" if beside else found

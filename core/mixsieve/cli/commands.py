@@ -72,6 +72,7 @@ def filter_genes(**given: Any) -> None:
     options.design,
     options.by,
     options.testing,
+    options.weights,
     options.priors,
     options.reporting,
     options.filtering,
@@ -82,7 +83,7 @@ def compare(**given: Any) -> None:
     """Find the genes of MATRIX that differ between groups, or follow a number.
 
     Ask with --contrast, --anova or --trend.
-    With no --rule, genes are weighted instead of cut. Naming a rule filters first, then runs the t-test.
+    By default the samples are normalised, shared noise is taken out, and genes are weighted instead of cut.
     With a --reference, each gene borrows its variance from earlier arrays.
     """
     options.settings_from(given).check_question()

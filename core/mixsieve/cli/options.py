@@ -120,7 +120,7 @@ mixture = together(
 )
 filtering = together(
     setting("signal", "What the mixture is fitted to."),
-    setting("rule", "How genes are removed or weighted.  [default: auto to filter, weights to compare]"),
+    setting("rule", "How genes are removed.  [default: auto to filter; to compare, no cut]"),
     setting(
         "remove", "The components to remove, counted from 1.", callback=_component_numbers, metavar="1,2"
     ),
@@ -168,6 +168,7 @@ errors = together(
     setting("adjust", "Storey's q-values, or Benjamini and Hochberg's."),
 )
 testing = together(setting("test", "The test."), errors)
+weights = setting("weights", "Whether genes are weighted by their components.")
 reference = click.option(
     "--reference",
     type=PATH,
@@ -211,7 +212,10 @@ def reading(*, required: bool = True) -> Callable[[Command], Command]:
         naming,
         layout,
         scale,
-        setting("normalize", "Normalise the samples first."),
+        setting(
+            "normalize",
+            "auto evens out the samples' levels for a comparison; quantile gives them one distribution.",
+        ),
         setting("exclude", "A sample to leave out. Repeatable.", multiple=True, metavar="SAMPLE"),
     )
 

@@ -7,7 +7,6 @@ from typing import Any
 
 import click
 
-from mixsieve.analysis import Settings
 from mixsieve.cli import options
 from mixsieve.cli.console import progress_bar, show
 from mixsieve.compendium.gathering import gather_studies
@@ -52,7 +51,7 @@ def reference() -> None:
     options.setting("group", "The sheets' column of groups.", metavar="COLUMN"),
     click.option(
         "--normalize",
-        type=click.Choice(Settings.choices("normalize"), case_sensitive=False),
+        type=click.Choice(["none", "quantile"], case_sensitive=False),
         default=BUILD_DEFAULTS.normalize,
         show_default=True,
         help="Map all arrays to one distribution, or leave a jointly normalised set alone.",

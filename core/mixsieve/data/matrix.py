@@ -65,6 +65,10 @@ class Matrix:
             frame.insert(position, header, column)
         return frame
 
+    def columns_of(self, samples: Iterable[str]) -> Integers:
+        places = {name: place for place, name in enumerate(self.samples)}
+        return np.array([places[name] for name in samples], dtype=np.intp)
+
     def take_rows(self, rows: ArrayLike) -> Matrix:
         """The genes that a mask or a list of positions picks."""
         picked = row_positions(rows, len(self.ids))

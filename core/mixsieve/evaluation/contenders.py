@@ -15,10 +15,10 @@ _PAPER_SIGNALS = {"S": "mean", "V": "linear-variance", "LV": "log-variance"}
 CONTENDERS: dict[str, dict[str, Any]] = {
     "default": {},
     "moderated": {"rule": "none", "test": "moderated"},
-    "t": {"rule": "none"},
+    "t": {"rule": "none", "test": "t"},
     "auto": {"rule": "auto"},
     **{
-        name: {"signal": signal, **rule}
+        name: {"signal": signal, "test": "t", "weights": "none", **rule}
         for letter, signal in _PAPER_SIGNALS.items()
         for name, rule in ((f"{letter}_50", {"percent": 50}), (f"A{letter}", {"rule": "kmeans"}))
     },
@@ -34,7 +34,7 @@ def run_contenders(
         raise InputError(
             f"There is no method {quoted(unknown)}. Choose from {quoted(CONTENDERS, len(CONTENDERS))}."
         )
-    base = replace(single_contrast(settings).with_rule(None).with_test("auto"), signal="mean")
+    base = replace(single_contrast(settings).with_rule(None).with_test("auto"), signal="mean", weights="auto")
     # With a reference, `auto` would no longer be the test that a contender is named for.
     study, analysis = study.without_reference(), None
     for done, name in enumerate(chosen := list(dict.fromkeys(names or CONTENDERS))):

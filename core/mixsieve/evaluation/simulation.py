@@ -147,5 +147,5 @@ def real_changes(study: Study, settings: Settings) -> Floats:
     """Each gene's plain log2 fold change in the first test of the settings; 0 where it has none."""
     design = choose_samples(study, settings).design
     assert design is not None
-    values = prepare_samples(study, settings, design.samples).values
+    values = prepare_samples(study, settings, design.samples, design).values
     return np.nan_to_num(fit_model(values, design).effects[0].difference)

@@ -17,11 +17,11 @@ from mixsieve.numeric import Columns, Floats, Integers
 from mixsieve.parallel import with_progress
 from mixsieve.progress import Progress, silent
 from mixsieve.testing import Scores, student
-from mixsieve.testing.registry import Method, Trial, method_for
+from mixsieve.testing.registry import Method, method_for, trials_of
 from mixsieve.text import count, quoted
 
 STATISTICS: dict[str, Method] = {
-    **{test: method for test, method in reversed(METHODS.items()) if test != "welch"},
+    **{test: method for test, method in reversed(METHODS.items()) if test not in ("adjusted", "welch")},
     **{f"{test}+vote": method_for(test, vote=True) for test in ("global", "pooled", "gmixbayes")},
 }
 """What can be scored: the tests, and the paper's three hybrid votes."""
@@ -102,7 +102,7 @@ def subsample(
         raise InputError("Repeated sampling draws each group by itself, so it cannot allow for blocks.")
     design = choose_samples(study, settings).design
     assert design is not None
-    values = prepare_samples(study, settings, design.samples, design.groups.labels).values
+    values = prepare_samples(study, settings, design.samples, design).values
     contrast, sizes = design.contrasts[0], _sizes(sampling, design)
     whole = student(fit_model(values, design).effects[0])
     if sampling.top >= whole.testable.sum():
@@ -120,10 +120,8 @@ def subsample(
             np.concatenate([random.choice(group, size, replace=False) for group in members]), axis=1
         )
         small = Design.of_groups((contrast[0],) * size + (contrast[1],) * size, contrast)
-        trial = Trial(part, small, fit_model(part, small), 0, study.match, settings.kappa)
-        lists = (
-            _top(STATISTICS[name].score(trial, everything), study.id_order, sampling.top) for name in names
-        )
+        trial = trials_of(part, small, everything, match=study.match, kappa=settings.kappa)[0]
+        lists = (_top(STATISTICS[name].score(trial), study.id_order, sampling.top) for name in names)
         return [len(np.intersect1d(gold, found)) for found in lists]
 
     jobs = [(size, first_repeat + repeat) for size in sizes for repeat in range(sampling.repeats)]

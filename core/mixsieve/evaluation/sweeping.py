@@ -53,7 +53,10 @@ def sweep(
     progress: Progress = silent,
 ) -> Sweep:
     """Cut at every percentage of each signal that may precede the test, and where each adaptive rule cuts."""
-    base = replace(single_contrast(settings).with_rule("none"), signal="mean", min_log2_fold_change=0)
+    base = replace(single_contrast(settings).with_rule(None), signal="mean", min_log2_fold_change=0)
+    # The paper's figure has one plain test for all cuts. The default could follow none of the variances.
+    test = "t" if base.test == "auto" and not study.match else base.test
+    base = replace(base, weights="none", test=test)
     analysis = analyse(study, base, progress=progress)
     cuts = [{"rule": "percent", "percent": percent} for percent in _PERCENTS]
     cuts += [{"rule": rule} for rule in _MARKED_RULES]

@@ -1,132 +1,74 @@
-"""Weights instead of a cut: how much of the error budget each gene gets, learned from the other genes.
+"""Weights instead of a cut: each component of a mixture gets its share of the error budget.
 
-Genes are placed on a grid by where they lie in the mixtures of one or two covariates. Each cell has its own
-blend of unchanged and changed genes, which gives the p-value threshold that pays best there. A gene's weight
-is its cell's threshold, as learned without the gene's own fold.
+A component's weight is its share of a pilot list over its share of all genes. A gene's weight is the blend of its
+components' weights, as learned without its own fold; with two mixtures, the product of two blends.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from mixsieve.mixture import MIN_VALUES, fit_mixture
-from mixsieve.numeric import Floats, Integers
+from mixsieve.numeric import Floats
 
-LAMBDA = 0.6
-"""P-values above this measure the share of unchanged genes."""
+FOLDS = 5
+PILOT_FDR = 0.15
+"""Loose, as an empty list teaches nothing; and fixed, so that q-values do not depend on the FDR that is reported at."""
 
-_FOLDS = 10
-_CELLS = (32, 16)
-_BANDWIDTHS = (0.028, 0.042)
-# The SDs of z for unchanged genes, then for ever larger changes.
-_SPREADS = np.array([1, 1.6, 2.5, 4, 8])
-_Z_EDGES = np.concatenate([np.arange(0, 6, 0.25), [6, 6.5, 7, 8, np.inf]])
-_Z_CUTS = np.linspace(0.7, 7, 127)
-# How many genes' worth each cell is drawn toward what its row and its column say.
-_SHRINKAGE = 30
-# EM stops early on purpose: the last steps fit noise.
-_STEPS = 15
-# The weights aim at this FDR, whatever the user reports at, so q-values do not depend on that choice.
-_AIM = 0.08
-_FEWEST_FINDS = 20
+# Imagined discoveries, spread evenly. A short pilot list then leaves the weights near 1.
+_PRIOR_GENES = 20
+_STEPS = 10
 
 
-def learn_weights(p_values: Floats, covariates: Sequence[Floats]) -> Floats:
-    """Weights with a mean of 1. No gene's p-value has any part in its own weight.
+@dataclass(frozen=True, eq=False)
+class Placement:
+    """Where the genes lie in one mixture."""
 
-    There may be up to two covariates, the more telling first. Under the null they must be independent of p.
+    memberships: Floats
+    """(genes, components)."""
+    trust: float = 1.0
+    """The share of their distance from 1 that the components' weights keep."""
+
+
+def learn_weights(p_values: Floats, placements: Sequence[Placement]) -> Floats:
+    """Weights with a mean of 1, from one or two mixtures. No gene's p-value has any part in its own weight.
+
+    The genes must be in the order of a covariate, by which they are dealt into folds.
     """
-    from scipy.special import ndtri
-
-    usable = [values for values in covariates if len(np.unique(values)) >= MIN_VALUES]
-    if not usable:
-        return np.ones(len(p_values))
-    shape = _CELLS if len(usable) == 2 else (_CELLS[0], 1)
-    cells = _place(usable[0], shape[0]) * shape[1] + (_place(usable[1], shape[1]) if usable[1:] else 0)
-    # Dealing by rank gives every fold the same covariates, keeps copies of a gene together, and needs no seed.
-    folds = np.unique(usable[0], return_inverse=True)[1] % _FOLDS
-    slots = folds * (shape[0] * shape[1]) + cells
-    bins = len(_Z_EDGES) - 1
-    z_bins = np.searchsorted(_Z_EDGES[1:-1], -ndtri(p_values / 2), side="right")
-    own = np.bincount(slots * bins + z_bins, minlength=_FOLDS * shape[0] * shape[1] * bins)
-    own = own.reshape(_FOLDS, *shape, bins)
-    others = (own.sum(axis=0) - own).astype(float)
-
-    thresholds = _best_thresholds(_fit_blends(others), others.sum(axis=-1))
-    genes = own.sum(axis=-1)
-    means = (thresholds * genes).sum(axis=(1, 2)) / genes.sum(axis=(1, 2))
-    weights: Floats = thresholds.ravel()[slots] / means[folds]
+    first, second, *_ = (*placements, *[Placement(np.ones((len(p_values), 1)))] * 2)
+    overlap = np.maximum(
+        np.einsum("ga,gb->ab", first.memberships, second.memberships) / len(p_values), 1e-100
+    )
+    folds, weights = np.arange(len(p_values)) % FOLDS, np.ones(len(p_values))
+    for fold in range(min(FOLDS, len(p_values))):
+        own = folds == fold
+        small = ~own & (p_values <= PILOT_FDR)
+        pilot = [Placement(each.memberships[small], each.trust) for each in (first, second)]
+        components = _component_weights(p_values[small], pilot, overlap, int((~own).sum()))
+        product = _blend(first.memberships[own], components[0]) * _blend(
+            second.memberships[own], components[1]
+        )
+        weights[own] = product / product.mean()
     return weights
 
 
-def _place(values: Floats, cells: int) -> Integers:
-    """Each gene's cell, half by its quantile in the mixture, which spreads the bulk, and half by its value."""
-    from scipy.special import ndtr, ndtri
-
-    mixture = fit_mixture(values, max_k=4).mixture
-    centre = (mixture.weights * mixture.means).sum()
-    spread = np.sqrt((mixture.weights * (mixture.sds**2 + (mixture.means - centre) ** 2)).sum())
-    below = (mixture.weights * ndtr((values[:, None] - mixture.means) / mixture.sds)).sum(axis=1)
-    z = np.clip(ndtri(np.clip(below, 0, 1)), -3, 3) + np.clip((values - centre) / spread, -3, 3)
-    places: Integers = np.rint((z + 6) / 12 * (cells - 1)).astype(np.intp)
-    return places
-
-
-def _tails(z: Floats) -> Floats:
-    """The chance that |z| is beyond each value, for each spread: (spreads, values)."""
-    from scipy.special import ndtr
-
-    tails: Floats = 2 * ndtr(-z / _SPREADS[:, None])
-    return tails
-
-
-def _fit_blends(counts: Floats) -> Floats:
-    """Smoothed EM. From (folds, rows, columns, z bins) counts to each cell's share of each spread."""
-    chances = -np.diff(_tails(_Z_EDGES), axis=1)
-    down, across = (
-        np.exp(-((np.subtract.outer(*[np.linspace(0, 1, cells)] * 2) / width) ** 2) / 2)
-        for cells, width in zip(counts.shape[1:3], _BANDWIDTHS, strict=True)
-    )
-
-    def over_rows(table: Floats) -> Floats:
-        return (down @ table.reshape(*table.shape[:2], -1)).reshape(table.shape)
-
-    def of_row(table: Floats) -> Floats:
-        return over_rows(table.sum(axis=2, keepdims=True))
-
-    def of_column(table: Floats) -> Floats:
-        return across @ table.sum(axis=1, keepdims=True)
-
-    def shares(table: Floats) -> Floats:
-        return table / table.sum(axis=-1, keepdims=True)
-
-    genes = counts.sum(axis=-1, keepdims=True)
-    blends = np.broadcast_to([0.8, 0.05, 0.05, 0.05, 0.05], (*counts.shape[:3], len(_SPREADS)))
+def _component_weights(
+    p_values: Floats, pilot: Sequence[Placement], overlap: Floats, tests: int
+) -> list[Floats]:
+    """In turn: list the genes under the weights so far, then give each component its share of that list."""
+    weights = [np.ones(size) for size in overlap.shape]
+    limits = PILOT_FDR * np.arange(1, len(p_values) + 1) / max(tests, 1)
     for _ in range(_STEPS):
-        found = blends * ((counts / (blends @ chances)) @ chances.T)
-        by_row = shares(of_row(found) + shares(found.sum(axis=(1, 2), keepdims=True)))
-        expected = shares(by_row * (of_column(found) + 5) / (of_column(by_row * genes) + 5))
-        blends = shares(over_rows(across @ found) + _SHRINKAGE * expected)
-    return blends
+        blends = [_blend(each.memberships, own) for each, own in zip(pilot, weights, strict=True)]
+        weighted = p_values / (blends[0] * blends[1])
+        ordered = np.sort(weighted)
+        listed = weighted <= ordered[ordered <= limits].max(initial=-1)
+        for side, table in enumerate((overlap, overlap.T)):
+            found = weights[side] * np.einsum("g,ga->a", listed / blends[side], pilot[side].memberships)
+            share = (found + _PRIOR_GENES * table.sum(axis=1)) / (listed.sum() + _PRIOR_GENES)
+            weights[side] = 1 + pilot[side].trust * (share / _blend(table, weights[1 - side]) - 1)
+    return weights
 
 
-def _best_thresholds(blends: Floats, genes: Floats) -> Floats:
-    """The p-value threshold of each cell that finds the most genes at the FDR aimed at, fold by fold."""
-    from scipy.special import ndtri
-
-    tails = _tails(_Z_CUTS)
-    # A cell's share of unchanged genes lies between the model's and what its p-values above λ will show.
-    shown = blends @ (1 - _tails(-ndtri(np.array([LAMBDA / 2])))) / (1 - LAMBDA)
-    null = (blends[..., :1] + shown) / 2
-    ratios = np.exp(_Z_CUTS**2 / 2 * (1 - _SPREADS[:, None] ** -2.0)) / _SPREADS[:, None]
-    evidence = np.log(blends @ ratios / null)[..., :-1]
-    low, high = np.zeros((_FOLDS, 1, 1)), np.full((_FOLDS, 1, 1), 25.0)
-    for _ in range(12):
-        needed = (low + high) / 2
-        cut = (evidence < needed[..., None]).sum(axis=-1)
-        finds = (genes * (blends * tails.T[cut]).sum(axis=-1)).sum(axis=(1, 2), keepdims=True)
-        false = (genes * null[..., 0] * tails[0, cut]).sum(axis=(1, 2), keepdims=True)
-        too_loose = (false > _AIM * finds) & (finds > _FEWEST_FINDS)
-        low, high = np.where(too_loose, needed, low), np.where(too_loose, high, needed)
-    thresholds: Floats = tails[0, cut]
-    return thresholds
+def _blend(memberships: Floats, weights: Floats) -> Floats:
+    return np.einsum("ga,a->g", memberships, weights)

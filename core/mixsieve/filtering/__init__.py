@@ -11,9 +11,16 @@ from mixsieve.filtering.rules import (
     by_top3,
     keep_all,
     keep_detected,
-    keep_for_weights,
+    keep_usable,
 )
-from mixsieve.filtering.signals import SIGNAL_LABELS, Signal, SignalName, compute_signal, ready_made_signal
+from mixsieve.filtering.signals import (
+    SIGNAL_LABELS,
+    Signal,
+    SignalName,
+    compute_signal,
+    ready_made_signal,
+    variance_signal,
+)
 
 __all__ = [
     "REASONS",
@@ -30,6 +37,7 @@ __all__ = [
     "compute_signal",
     "keep_all",
     "keep_detected",
-    "keep_for_weights",
+    "keep_usable",
     "ready_made_signal",
+    "variance_signal",
 ]

@@ -34,7 +34,12 @@ def rule_step(rule: str, signal: Signal, selection: Selection) -> Step:
     if gone := Counter(signal.set_aside[~signal.usable & ~selection.kept].tolist()):
         kinds = "; ".join(REASONS[why] + f": {n:,}" * (len(gone) > 1) for why, n in sorted(gone.items()))
         methods = (f"{count(gone.total(), 'gene')} {was(gone.total())} set aside ({kinds}).", *methods)
-    return Step("Rule", f"{rule}: {selection.explanation}", methods, {"rule": rule})
+    return Step(
+        "Rule",
+        selection.explanation if rule == "weights" else f"{rule}: {selection.explanation}",
+        methods,
+        {"rule": rule},
+    )
 
 
 def filter_step(selection: Selection, *, compared: bool, seen: bool) -> Step:
@@ -65,9 +70,18 @@ def filter_step(selection: Selection, *, compared: bool, seen: bool) -> Step:
     )
 
 
+def set_aside_for(selection: Selection) -> str:
+    """Why genes went where nothing was cut."""
+    return ", or ".join(
+        REASONS[reason] for reason in sorted(set(selection.reasons[~selection.kept].tolist()))
+    )
+
+
 def describe_cut(selection: Selection) -> str:
     """The threshold's value, the percentage and the gene count, always together."""
     kept = int(selection.kept.sum())
     where = "" if selection.threshold is None else f" at a threshold of {selection.threshold:.4g}"
     removed = count(len(selection.kept) - kept, "gene")
+    if not selection.cuts and not selection.kept.all():
+        return f"{removed} set aside ({selection.removed_percent:.1f}%): {set_aside_for(selection)}. {kept:,} kept"
     return f"{removed} removed ({selection.removed_percent:.1f}%){where}, {kept:,} kept"

@@ -14,7 +14,6 @@ from mixsieve.filtering.signals import Signal
 from mixsieve.messages import aside
 from mixsieve.mixture import Mixture, MixtureFit
 from mixsieve.numeric import Flags, Texts
-from mixsieve.preparation.expression import FEW_READS
 from mixsieve.text import capitalised, count, listed, was
 
 REASONS = {
@@ -43,8 +42,6 @@ class Selection:
     """Genes with a signal below this went. None if the rule drew no single line."""
     components: frozenset[int] | None = None
     """The components that the rule removed by name, counted from 0."""
-    background: Flags | None = None
-    """With weights, the genes that `auto` would have cut by their mean."""
     said: tuple[str, ...] | None = None
     """What the rule did, for a methods section, where the explanation would not do."""
     cuts: bool = True
@@ -78,17 +75,9 @@ def keep_all(signal: Signal) -> Selection:
     )
 
 
-def keep_for_weights(signal: Signal, fit: MixtureFit, few_reads: Flags) -> Selection:
-    """Remove the genes that were set aside, and those with next to no reads.
-
-    The variances of those are all alike, and would persuade a variance prior that every gene's is.
-    """
-    reasons = _reasons(signal, few_reads, "few_reads")
-    background = ~by_auto(signal, fit).kept if signal.name == "mean" else None
-    sparse = int((reasons == "few_reads").sum())
-    said = f"The {count(sparse, 'gene')} with fewer than {FEW_READS} reads in all {was(sparse)} not tested."
-    why = "all genes that can be tested were weighted instead of being cut"
-    return Selection(reasons, why, background=background, said=(said,) * bool(sparse), cuts=False)
+def keep_usable(signal: Signal) -> Selection:
+    """No cut. Only the genes that were set aside before the fit go."""
+    return replace(_below(signal, None, "no gene that can be tested was cut"), said=(), cuts=False)
 
 
 def keep_detected(signal: Signal, detected: Flags, explanation: str, source: str) -> Selection:

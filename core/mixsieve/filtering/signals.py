@@ -1,4 +1,4 @@
-"""The one number a gene that a filter looks at. No signal knows the samples' groups."""
+"""The one number a gene that a filter looks at. No signal that is cut by knows the samples' groups."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,7 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from mixsieve.numeric import Flags, Floats, Texts, row_blocks, row_moments
+from mixsieve.mixture import Mixture
+from mixsieve.numeric import Flags, Floats, Texts, laid_out, row_blocks, row_moments
 from mixsieve.preparation import Expression
 
 SignalName = Literal["mean", "linear-variance", "log-variance"]
@@ -17,6 +18,8 @@ SIGNAL_LABELS: dict[str, str] = {
     "linear-variance": "log variance of linear expression",
     "log-variance": "log variance of log2 expression",
     "ready-made": "signal",
+    "own-variance": "log of each gene's own variance",
+    "reference-variance": "log variance in the reference",
 }
 
 # The lowest value is a floor, not the tail of a distribution, when this share of the genes sit on it.
@@ -27,11 +30,11 @@ _FLOOR_SHARE = 0.01
 class Signal:
     """Each gene's signal, and the genes that are set aside because they would distort a mixture."""
 
-    name: SignalName | Literal["ready-made"]
+    name: SignalName | Literal["ready-made", "own-variance", "reference-variance"]
     values: Floats
     """NaN where a gene has none."""
     set_aside: Texts
-    """Why a gene stays out of the fit: `missing`, `all_zero`, `constant` or `floor`; empty for the rest."""
+    """Why a gene is not fitted: `missing`, `few_reads`, `all_zero`, `constant` or `floor`; empty for the rest."""
 
     @property
     def label(self) -> str:
@@ -40,6 +43,12 @@ class Signal:
     @cached_property
     def usable(self) -> Flags:
         return ~self.set_aside.astype(bool)
+
+    def components_in(self, mixture: Mixture) -> Floats:
+        """Each gene's most probable component, counted from 1; NaN for a gene that was set aside."""
+        return laid_out(
+            mixture.assign(self.values[self.usable]).astype(float) + 1, self.usable, len(self.values)
+        )
 
 
 def compute_signal(expression: Expression, name: SignalName) -> Signal:
@@ -53,8 +62,18 @@ def compute_signal(expression: Expression, name: SignalName) -> Signal:
         values = np.log(np.where(variances > 0, variances, np.nan))
     set_aside = np.full(len(values), "", dtype=object)
     set_aside[np.isnan(values) | (counts == 0)] = "missing"
+    set_aside[expression.few_reads & (counts > 0)] = "few_reads"
     set_aside[constant] = "all_zero" if expression.scale == "counts" else "constant"
     return Signal(name, values, set_aside)
+
+
+def variance_signal(name: Literal["own-variance", "reference-variance"], variance: Floats) -> Signal:
+    """The log of a variance that a test knows. One of next to 0 comes from ties, and is raised to a floor."""
+    known = np.isfinite(variance)
+    floor = 1e-5 * np.median(variance[variance > 0]) if (variance > 0).any() else 1
+    return Signal(
+        name, np.log(np.maximum(variance, floor)), np.array(["missing", ""], object)[known.astype(np.intp)]
+    )
 
 
 def ready_made_signal(values: Floats) -> Signal:

@@ -12,7 +12,7 @@ from mixsieve.model.design import Design
 from mixsieve.model.hypotheses import Hypothesis, answers_by_level, hypotheses_of
 from mixsieve.model.subjects import df_within
 from mixsieve.model.variables import Factor, Measure, crossed, distinct_within
-from mixsieve.numeric import Flags
+from mixsieve.numeric import Flags, Integers
 from mixsieve.text import count, quoted
 
 MOST_LEVELS = 50
@@ -21,14 +21,17 @@ MOST_MEANS = 400
 """Groups times levels."""
 
 
-def checked(design: Design) -> tuple[Design, tuple[str, ...]]:
-    """The design without the samples that add nothing, and notes that name them. Refuses one that cannot work."""
+def checked(design: Design, first_copies: Integers) -> tuple[Design, tuple[str, ...]]:
+    """The design without the samples that add nothing, and notes that name them. Refuses one that cannot work.
+
+    `first_copies` has, for each sample, the first with the same values.
+    """
     _check_limits(design)
     _check_groups(
         design, {name: int(design.groups.has(name).sum()) for pair in design.contrasts for name in pair}
     )
     _check_confounding(design)
-    notes = []
+    design, notes = _without_copies(design, first_copies)
     while idle := next(_idle(design), None):
         samples, why = idle
         notes.append(f"Left out {_named(design, samples)}: " + why)
@@ -89,6 +92,26 @@ def _check_questions(design: Design) -> None:
             )
         if not within:
             raise InputError(f"The test needs {need}. Check that column of the sheet.")
+
+
+def _without_copies(design: Design, first: Integers) -> tuple[Design, list[str]]:
+    """A copy counts once. If its columns are in different groups, one of them is wrong, so neither counts."""
+    kept, notes = first == np.arange(len(first)), []
+    for original in np.unique(first[~kept]):
+        same = first == original
+        said = f"{quoted(compress(design.samples, same), 12)} are copies of one sample"
+        if len(set(design.conditions[same])) > 1:
+            kept[original] = False
+            notes.append(
+                f"{said}. As the sheet puts them in different groups, all were left out. Correct the matrix."
+            )
+        else:
+            notes.append(
+                f"{said}, and were counted once. Check the matrix for a column that was pasted twice."
+            )
+    if not kept.any():
+        raise InputError("No sample is left to analyse. " + notes[-1])
+    return design.take(kept), notes
 
 
 def _idle(design: Design) -> Iterator[tuple[Flags, str]]:

@@ -7,7 +7,7 @@ import numpy as np
 from mixsieve.citations import cite
 from mixsieve.model.design import Design
 from mixsieve.model.hypotheses import Hypothesis
-from mixsieve.model.linear import Fit, model_of
+from mixsieve.model.linear import Fit, influence
 from mixsieve.model.variables import Factor, distinct_within
 from mixsieve.steps import Step
 from mixsieve.text import count, listed
@@ -39,9 +39,7 @@ def with_sizes(design: Design, hypothesis: Hypothesis) -> str:
     counted = hypothesis.samples
     if design.blocks and len(design.groups.levels) > 2:
         # A block that has neither side's partner, as a pair of two other groups, has no part in the estimate.
-        ones = np.ones((1, len(counted)))
-        lots = model_of(design, [hypothesis]).solve(np.eye(len(counted)), ones)
-        counted = counted & (np.concatenate([solution.estimates[:, 0] for _, solution in lots]) != 0)
+        counted = counted & (influence(design, [hypothesis], np.ones(len(counted)))[1][0] > 1e-18)
     sizes = (f"{g} ({design.size(counted & design.groups.has(g))})" for g in hypothesis.contrast)
     return " vs ".join(sizes) + hypothesis.name.removeprefix(" vs ".join(hypothesis.contrast))
 

@@ -55,6 +55,12 @@ class Design:
         return self.by or Factor("", ("",) * len(self.samples))
 
     @cached_property
+    def cells(self) -> Factor:
+        """Each sample's group within its level."""
+        pairs = zip(self.groups.labels, self.levels.labels, strict=True)
+        return Factor("", tuple(", ".join(filter(None, pair)) for pair in pairs))
+
+    @cached_property
     def asked(self) -> Floats:
         """The columns that hypotheses are about: a mean for each level and group, then a slope for each level."""
         levels = self.levels.columns

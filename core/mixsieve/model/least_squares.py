@@ -45,7 +45,9 @@ class Model:
     def solve(self, values: Floats, weights: Floats) -> Iterator[tuple[Integers, Solution]]:
         """Each lot of genes, by their rows, with its solution. `weights` has a row a gene, or one for all."""
         genes, samples = values.shape
-        gaps = np.concatenate([np.isnan(values[rows]).sum(axis=1) for rows in row_blocks(genes, samples)])
+        gaps = np.concatenate(
+            [np.isnan(values[rows]).sum(axis=1) for rows in row_blocks(genes, samples)] or [[]]
+        )
         # A few gaps are cheaper to take out of the shared fit than a fit of the gene's own.
         most = 0 if samples > genes else len(self.terms) // 2
         shared = (gaps <= most) & (len(weights) == 1)
@@ -54,6 +56,12 @@ class Model:
         for rows in _lots(~shared, samples * len(self.terms)):
             own = weights if len(weights) == 1 else weights[rows]
             yield rows, _Fit(self, np.where(np.isnan(values[rows]), 0, own), own).solve(values[rows])
+
+    def influence(self, weights: Floats) -> tuple[Floats, Floats]:
+        """With fixed effects and one weight a sample: 1 − its leverage, and each contrast's whitened estimator."""
+        return _Fit(self, weights[None], weights[None]).influence(
+            weights / np.bincount(self.block, weights)[self.block]
+        )
 
     def whitened(self, rows: Floats) -> Floats:
         """(rows, samples) as the fit sees them when all weights are 1."""
@@ -103,6 +111,11 @@ class _Projection:
         stray = np.abs(np.einsum("gca,gab->gcb", contrasts, lacking)).sum(axis=2)
         self.roots[stray > 1e-6] = np.nan
 
+    @property
+    def basis(self) -> Floats:
+        """The first gene's orthonormal (axes, samples)."""
+        return np.einsum("ab,as->bs", self._root[0], self._terms[0])
+
     def split(self, values: Floats) -> tuple[Floats, Floats]:
         """The contrasts' estimates, and the residuals."""
         along = np.einsum("gab,ga->gb", self._root, np.einsum("gas,gs->ga", self._terms, values))
@@ -145,6 +158,11 @@ class _Fit:
         )
         self._terms = _Projection(self._centred(model.terms[None]), model.contrasts[None])
         self._df = (weights > 0).sum(axis=1) - self._centred.df - self._terms.rank
+
+    def influence(self, in_block: Floats) -> tuple[Floats, Floats]:
+        basis = self._terms.basis
+        free = np.maximum(1 - in_block - np.square(basis).sum(axis=0), 0)
+        return free, np.einsum("cb,bs->cs", self._terms.roots[0], basis)
 
     def solve(self, values: Floats) -> Solution:
         # Measured from the gene's lowest value, a constant gene is exactly 0.

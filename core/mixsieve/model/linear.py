@@ -21,10 +21,17 @@ class Fit:
     """One for each hypothesis."""
     correlation: float | None = None
     """With subjects, the typical gene's correlation between two samples of one."""
+    residuals: Floats | None = None
+    """If asked for: each times the root of its weight, and 0 where a value is missing."""
 
 
 def fit_model(
-    values: Floats, design: Design, weights: Floats | None = None, *, progress: Progress = silent
+    values: Floats,
+    design: Design,
+    weights: Floats | None = None,
+    *,
+    residuals: bool = False,
+    progress: Progress = silent,
 ) -> Fit:
     """Fit (genes, samples) log2 values, with NaN for missing.
 
@@ -34,7 +41,8 @@ def fit_model(
     hypotheses = hypotheses_of(design)
     model = model_of(design, hypotheses)
     if not (nesting := subjects.nesting_of(design)):
-        return Fit(hypotheses, _effects(values, weights, model, hypotheses, progress))
+        kept = np.empty(values.shape) if residuals else None
+        return Fit(hypotheses, _effects(values, weights, model, hypotheses, progress, kept), residuals=kept)
 
     def noise(part: Model) -> Stratum:
         return _solve(values, weights, replace(part, contrasts=part.contrasts[:0]), (), progress)[0]
@@ -66,10 +74,44 @@ def model_of(design: Design, hypotheses: Sequence[Hypothesis] = ()) -> Model:
     )
 
 
+def residuals_of(model: Model, values: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """As `Fit.residuals`, with each gene's df."""
+    residuals = np.empty(values.shape)
+    return residuals, _solve(values, weights, model, (), silent, residuals)[0].df
+
+
+def any_effect(
+    values: Floats, design: Design, weights: Floats | None = None
+) -> tuple[Floats, Floats, Floats, Floats]:
+    """The sum of squares and df of all that the design asks about, then those of the residuals."""
+    weights = np.ones((1, values.shape[1])) if weights is None else weights
+    models = model_of(replace(design, group=None, by=None, trend=None)), model_of(design)
+    explained, left = subjects.strata_of(*(_solve(values, weights, each, (), silent)[0] for each in models))
+    return (
+        np.nan_to_num(explained.variance) * explained.df,
+        explained.df,
+        np.nan_to_num(left.variance) * left.df,
+        left.df,
+    )
+
+
+def influence(design: Design, hypotheses: Sequence[Hypothesis], weights: Floats) -> tuple[Floats, Floats]:
+    """For a complete gene with one weight a sample: each sample's part of the df, and of each hypothesis's variance."""
+    model = model_of(design, hypotheses)
+    free, estimators = model.influence(weights)
+    parts = np.split(estimators, np.cumsum([len(each.rows) for each in hypotheses]))[:-1]
+    return free, np.array([np.square(np.linalg.qr(part.T)[0]).mean(axis=1) for part in parts])
+
+
 def _effects(
-    values: Floats, weights: Floats, model: Model, hypotheses: Sequence[Hypothesis], progress: Progress
+    values: Floats,
+    weights: Floats,
+    model: Model,
+    hypotheses: Sequence[Hypothesis],
+    progress: Progress,
+    residuals: Floats | None = None,
 ) -> tuple[Effects, ...]:
-    noise, answers = _solve(values, weights, model, hypotheses, progress)
+    noise, answers = _solve(values, weights, model, hypotheses, progress, residuals)
     mean = row_moments(values)[1]
     return tuple(
         Effects(
@@ -87,9 +129,14 @@ def _effects(
 
 
 def _solve(
-    values: Floats, weights: Floats, model: Model, hypotheses: Sequence[Hypothesis], progress: Progress
+    values: Floats,
+    weights: Floats,
+    model: Model,
+    hypotheses: Sequence[Hypothesis],
+    progress: Progress,
+    residuals: Floats | None = None,
 ) -> tuple[Stratum, Floats]:
-    """The residual noise, and each hypothesis's difference, unscaled variance and mean square."""
+    """The residual noise, and each hypothesis's difference, unscaled variance and mean square. Fills `residuals`."""
     genes, done = len(values), 0
     squares, df = np.empty((2, genes))
     answers = np.empty((len(hypotheses), 3, genes))
@@ -99,6 +146,8 @@ def _solve(
         squares[rows], df[rows] = np.square(solution.residuals).sum(axis=1), solution.df
         for answer, hypothesis, end in zip(answers, hypotheses, ends, strict=True):
             answer[:, rows] = np.broadcast_arrays(*_answer(solution, hypothesis, end))
+        if residuals is not None:
+            residuals[rows] = solution.residuals
         done += len(rows)
     return Stratum(squares / np.where(df > 0, df, np.nan), df), answers
 

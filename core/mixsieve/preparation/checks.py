@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from mixsieve.messages import aside
+from mixsieve.model import Factor
 from mixsieve.numeric import Floats, row_blocks, row_moments
 
 # Normalised arrays agree to about 0.1; a 1.5-fold gap in overall level shifts every gene's fold change.
 _LEVEL_GAP = 0.6
+_GROUP_GAP = 0.3
 
 
 def is_centred(values: Floats, *, centre: float = 0) -> bool:
@@ -25,7 +27,7 @@ def is_centred(values: Floats, *, centre: float = 0) -> bool:
     return any(np.sum(np.abs(mid[varied] - centre) < near) > 0.8 * len(near) for mid in (means, medians))
 
 
-def uneven_levels(values: Floats, samples: Sequence[str]) -> str | None:
+def uneven_levels(values: Floats, samples: Sequence[str], cure: str) -> str | None:
     """A warning if the samples' overall log2 levels differ as those of unnormalised arrays do."""
     totals, counts = np.zeros(len(samples)), np.zeros(len(samples))
     for block in row_blocks(*values.shape):
@@ -39,7 +41,18 @@ def uneven_levels(values: Floats, samples: Sequence[str]) -> str | None:
     return (
         f"The samples may not be normalised: `{samples[high]}` is on average "
         f"{levels[high] - levels[low]:.1f} log2 units above `{samples[low]}`, which shifts every gene's fold "
-        "change. Unless that is expected, turn on quantile normalisation"
-        + aside("normalize", "quantile")
-        + "."
+        "change. Unless that is expected, normalise them" + aside("normalize", cure) + "."
+    )
+
+
+def groups_apart(levels: Floats, groups: Factor) -> str | None:
+    """A warning if whole groups differed in level, which normalisation cannot tell from a change in every gene."""
+    means = np.bincount(groups.codes, levels) / np.bincount(groups.codes)
+    if np.ptp(means) <= _GROUP_GAP:
+        return None
+    return (
+        f"The samples of `{groups.levels[means.argmax()]}` were on average {np.ptp(means):.1f} log2 units above "
+        f"those of `{groups.levels[means.argmin()]}`. That was taken for brightness or loading, and evened out. "
+        "If most genes really changed that way, and the values are already normalised, "
+        "leave them" + aside("normalize", "none") + "."
     )

@@ -3,27 +3,33 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Literal
 
 import numpy as np
 
+import mixsieve.preparation.reads as reads
 from mixsieve.citations import cite
 from mixsieve.data import Matrix, Scale, detect_scale
 from mixsieve.errors import InputError
 from mixsieve.messages import aside
-from mixsieve.numeric import Flags, Floats, Integers, row_moments
-from mixsieve.preparation.checks import is_centred, uneven_levels
+from mixsieve.model import Design
+from mixsieve.numeric import Flags, Floats, Integers, by_level, row_moments
+from mixsieve.preparation.checks import groups_apart, is_centred, uneven_levels
 from mixsieve.preparation.counts import log_cpm
+from mixsieve.preparation.levels import CHANGED_Q, FEWEST_GENES, level_log2, levels_of, varies
 from mixsieve.quantiles import normalize_quantiles
 from mixsieve.steps import Step
 from mixsieve.text import quoted
 
-FEW_READS = 25
+Normalization = Literal["auto", "none", "quantile"]
 
+_UNCHANGED = f"over the genes with no sign of change (q > {CHANGED_Q:g})"
 # No instrument spans 2^100, and squares of such values overflow soon after.
 _LARGEST_LOG2 = 100
 # Zeros this rare are accidents, and must not shift every other value.
 _RARE = 0.01
+_MOST_FLOORED = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +48,20 @@ class Expression:
     """Whether each gene had its own level taken away, so that its mean says nothing of its expression."""
     notes: tuple[str, ...]
     few_reads: Flags
-    """Of counts, the genes with fewer than `FEW_READS` reads in all these samples."""
+    """Of counts that are compared, the genes with too few reads to test."""
+    weights: Floats | None = None
+    """Of counts that are compared, each value's precision."""
+    levels: Floats | None = None
+    """What was taken from each sample's log2 values, if its level was."""
+
+    @cached_property
+    def testable(self) -> Flags:
+        return (self.moments[2] > 0) & ~self.few_reads
+
+    @cached_property
+    def order(self) -> Integers:
+        """The genes by their mean, whatever the file's order."""
+        return by_level(self.values)
 
     @cached_property
     def moments(self) -> tuple[Integers, Floats, Floats]:
@@ -59,65 +78,77 @@ class Expression:
                 "The genes had each been centred, so their means were used neither to filter nor to weight."
             )
         summary = f"{self.scale}. {self.scale_reason}"
-        return Step(
-            "Scale", summary, tuple(methods), {"scale": self.scale}, {"centred": self.centred}, self.notes
-        )
+        estimates: dict[str, object] = {"centred": self.centred}
+        if self.levels is not None:
+            summary += (
+                f" The samples' levels, up to {np.ptp(self.levels):.2f} apart in log2, were evened out."
+            )
+            estimates["levels"] = dict(zip(self.samples, self.levels.round(4).tolist(), strict=True))
+        return Step("Scale", summary, tuple(methods), {"scale": self.scale}, estimates, self.notes)
 
 
 def prepare(
     matrix: Matrix,
     samples: Sequence[str] | None = None,
     *,
-    groups: Sequence[str] = (),
+    design: Design | None = None,
     scale: Scale | Literal["auto"] = "auto",
-    quantile: bool = False,
+    normalize: Normalization = "none",
 ) -> Expression:
     """Put the named samples (all by default) on the log2 scale.
 
-    `groups` gives each named sample's group. It serves only to see whether the genes were centred on one.
+    `auto` needs the `design` of those samples, to tell a sample's level from a change; without one it is `none`.
     """
-    names = matrix.samples if samples is None else samples
-    order = sorted(range(len(names)), key=names.__getitem__)
-    chosen = tuple(names[i] for i in order)
-    position = {name: i for i, name in enumerate(matrix.samples)}
-    raw = matrix.values.take([position[name] for name in chosen], axis=1)
-
+    chosen = tuple(sorted(matrix.samples if samples is None else samples))
+    raw = matrix.values.take(matrix.columns_of(chosen), axis=1)
     reason = "It was set by hand."
     if scale == "auto":
         guess = detect_scale(matrix)
         scale, reason = guess.scale, guess.reason
-    if groups and (
-        blank := [name for name, top in zip(chosen, np.fmax.reduce(raw), strict=True) if np.isnan(top)]
-    ):
-        raise InputError(
-            f"`{matrix.name}` has no values at all in {quoted(blank)}. Leave them out"
-            + aside("exclude")
-            + "."
-        )
-    values, treatment = _to_log2(raw, scale, matrix, chosen)
-    few_reads = np.nansum(raw, axis=1) < FEW_READS if scale == "counts" else np.zeros(len(raw), bool)
+    _check(raw, scale, matrix, chosen, compared=design is not None)
 
-    labels = np.array(groups, dtype=object)[order] if groups else np.array([])
-    centred = scale != "counts" and (
-        is_centred(matrix.values, centre=float(scale == "linear"))
-        or any(is_centred(values[:, labels == group]) for group in set(groups))
-    )
-    notes = []
+    notes: list[str] = []
+    levelled = design if normalize == "auto" else None
+    few_reads, weights, levels = np.zeros(len(raw), bool), None, None
+    if scale == "counts":
+        values, treatment, few_reads, weights = _of_counts(raw, design, levelled=levelled is not None)
+        centred = False
+    else:
+        if levelled and len(raw) < FEWEST_GENES:
+            levelled = None
+            notes.append(
+                f"With under {FEWEST_GENES} genes, a sample's level cannot be told from a change in them all, so the "
+                "values were not normalised. They should already be, as by reference genes."
+            )
+        centred = _is_centred(matrix, raw, scale, design)
+        values, treatment, levels = _of_intensities(raw, scale, levelled)
+    if design and levels is not None and (warning := groups_apart(levels, design.cells)):
+        notes.append(warning)
     if centred:
         notes.append(
             f"The genes of `{matrix.name}` have each been centred, so their means say nothing of how "
             "strongly they are expressed, and were not used."
         )
-    if quantile:
+    cure = "auto" if design and normalize == "none" else "quantile"
+    if normalize == "quantile":
         values = normalize_quantiles(values)
         treatment += f" The samples were quantile-normalised ({cite('quantile')})."
-    elif scale != "counts" and (warning := uneven_levels(values, chosen)):
+    elif scale != "counts" and levels is None and (warning := uneven_levels(values, chosen, cure)):
         notes.append(warning)
-    return Expression(values, chosen, scale, reason, treatment, centred, tuple(notes), few_reads)
+    return Expression(
+        values, chosen, scale, reason, treatment, centred, tuple(notes), few_reads, weights, levels
+    )
 
 
-def _to_log2(raw: Floats, scale: Scale, matrix: Matrix, samples: Sequence[str]) -> tuple[Floats, str]:
-    """The log2 values, in place where that can be, and what was done to get them."""
+def _is_centred(matrix: Matrix, raw: Floats, scale: Scale, design: Design | None) -> bool:
+    """On all samples, or on one group."""
+    groups = [raw[:, design.groups.has(group)] for group in design.groups.levels] if design else []
+    if scale == "linear":
+        groups = [np.log2(np.where(part > 0, part, np.nan)) for part in groups]
+    return is_centred(matrix.values, centre=float(scale == "linear")) or any(map(is_centred, groups))
+
+
+def _check(raw: Floats, scale: Scale, matrix: Matrix, samples: Sequence[str], *, compared: bool) -> None:
     lowest, highest = np.fmin.reduce(raw, axis=0), np.fmax.reduce(raw, axis=0)
 
     def refuse(wrong: Flags, problem: str, cure: str) -> None:
@@ -127,35 +158,74 @@ def _to_log2(raw: Floats, scale: Scale, matrix: Matrix, samples: Sequence[str]) 
             f"If that stands for a missing value, write NA. Otherwise {cure}" + aside("scale") + "."
         )
 
-    if scale == "log2":
-        if (np.fmax(highest, -lowest) > _LARGEST_LOG2).any():
-            refuse(
-                np.abs(raw) > _LARGEST_LOG2,
-                "a value too large to be log2",
-                "set the scale to linear or counts",
-            )
-        return raw, "The values were taken to be on the log2 scale."
-    if scale == "counts":
-        if (lowest < 0).any():
-            refuse(raw < 0, "negative counts", "set the scale to log2 or linear")
-        if empty := [sample for sample, most in zip(samples, highest, strict=True) if not most > 0]:
+    if scale == "log2" and (np.fmax(highest, -lowest) > _LARGEST_LOG2).any():
+        refuse(
+            np.abs(raw) > _LARGEST_LOG2, "a value too large to be log2", "set the scale to linear or counts"
+        )
+    if scale == "counts" and (lowest < 0).any():
+        refuse(raw < 0, "negative counts", "set the scale to log2 or linear")
+    for what, empty in (
+        ("values", np.isnan(highest) & compared),
+        ("reads", ~(highest > 0) & (scale == "counts")),
+    ):
+        if empty.any():
             raise InputError(
-                f"`{matrix.name}` has no reads at all in {quoted(empty)}. Leave them out"
+                f"`{matrix.name}` has no {what} at all in {quoted(compress(samples, empty))}. Leave them out"
                 + aside("exclude")
                 + "."
             )
-        return log_cpm(raw), (
-            f"Counts were normalised by the trimmed mean of M-values (TMM; {cite('tmm')}) and converted to log2 "
-            "counts per million, with a prior count of 2."
-        )
-    treatment = _lift(raw) if (lowest <= 0).any() else "The values were log2-transformed."
-    return np.log2(raw, out=raw), treatment
 
 
-def _lift(linear: Floats) -> str:
+def _of_counts(
+    counts: Floats, design: Design | None, *, levelled: bool
+) -> tuple[Floats, str, Flags, Floats | None]:
+    """The log2 values, what was done to get them, the genes with few reads, and the values' weights."""
+    said = f"Counts were normalised by the trimmed mean of M-values (TMM; {cite('tmm')})"
+    plain = f"{said} and converted to log2 counts per million, with a prior count of 2."
+    if design is None:
+        return log_cpm(counts), plain, np.zeros(len(counts), bool), None
+    needed = reads.samples_needed(design)
+    enough = reads.enough_reads(counts, needed)
+    limit = f" A gene needed {reads.FEWEST_READS} reads, at the median library size, in {needed} samples to be tested."
+    sizes = reads.effective_sizes(counts, enough, design)
+    weights = reads.count_weights(counts, enough, sizes, design)
+    if not levelled:
+        return log_cpm(counts), plain + limit, ~enough, weights
+    said += f" {_UNCHANGED}, and converted to log2 counts per million, with a prior count of {reads.PRIOR_COUNT:g}."
+    return reads.log_counts(counts, sizes), said + limit, ~enough, weights
+
+
+def _of_intensities(raw: Floats, scale: Scale, design: Design | None) -> tuple[Floats, str, Floats | None]:
+    """The log2 values, in place, what was done to get them, and with a design the samples' levels."""
+    evened = f" Each sample was centred on its mean deviation from the gene means, {_UNCHANGED}." * bool(
+        design
+    )
+    if scale == "linear" and (raw <= 0).any():
+        # What lifts the zeros must not depend on how bright a sample is, so the levels go first.
+        levels = levels_of(np.log2(np.where(raw > 0, raw, np.nan)), design) if design else None
+        if levels is not None:
+            np.divide(raw, np.exp2(levels), out=raw, where=varies(raw)[:, None])
+        treatment = f"{evened} {_lift(raw, levelled=bool(design))}".strip()
+        return np.log2(raw, out=raw), treatment, levels
+    if scale == "linear":
+        np.log2(raw, out=raw)
+    said = (
+        "The values were log2-transformed."
+        if scale == "linear"
+        else "The values were taken to be on the log2 scale."
+    )
+    return raw, said + evened, level_log2(raw, design) if design else None
+
+
+def _lift(linear: Floats, *, levelled: bool) -> str:
     """Bring values of 0 and less above 0, in place, whatever the units. Returns how."""
-    positive = linear[linear > 0]
-    if np.count_nonzero(linear <= 0) < _RARE * len(positive):
+    positive, zeros = linear[linear > 0], np.count_nonzero(linear <= 0)
+    if levelled and len(positive):
+        # The faintest values are as common as the zeros, and as much a matter of depth and chance.
+        floor = float(np.quantile(positive, min(zeros / linear.size, _MOST_FLOORED), overwrite_input=True))
+        np.maximum(linear, floor, out=linear)
+        return f"The values were log2-transformed, after those below {floor:.3g} were raised to that floor."
+    if zeros < _RARE * len(positive):
         floor = float(np.quantile(positive, _RARE / 10, overwrite_input=True))
         linear[linear <= 0] = floor
         return f"The values were log2-transformed, after the few of 0 or less were set to {floor:.3g}."
@@ -164,4 +234,4 @@ def _lift(linear: Floats) -> str:
     floored = " after negative values were set to 0" if (linear < 0).any() else ""
     np.maximum(linear, 0, out=linear)
     linear += offset
-    return f"The values were transformed to log2(x + {offset:g}){floored}."
+    return f"The values were transformed to log2(x + {offset:.3g}){floored}."

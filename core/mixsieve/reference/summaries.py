@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from mixsieve.mixture import MixtureBatch
 from mixsieve.numeric import Floats, Integers, row_moments
+from mixsieve.parallel import one_blas_thread
 from mixsieve.reference.gene_summary import ReferenceSummary
 from mixsieve.trends import Regression, natural_spline
 
@@ -144,6 +144,6 @@ def _excess_noise(study: StudyMoments) -> Floats:
 def _add_axes(axes: Floats, columns: Floats, most: int) -> Floats:
     """The principal components of old axes and new columns together: (genes, at most `most`), largest first."""
     both = np.hstack([axes, columns])
-    with threadpool_limits(1, "blas"):  # the same bits on any number of cores
+    with one_blas_thread():
         strengths, turns = np.linalg.eigh(both.T @ both)
         return both @ turns[:, strengths > 1e-9 * max(strengths[-1], 1)][:, ::-1][:, :most]

@@ -70,8 +70,7 @@ def _by_level(values: Floats, groups: Factor, by: Factor, joined: Factor | None)
 def _along(values: Floats, design: Design, measure: Measure, joined: Factor | None) -> _Drawing:
     """A line for each group and level. Only the levels of `by` have slopes of their own."""
     x, seen = np.array(measure.values), np.isfinite(values)
-    names = zip(design.groups.labels, design.levels.labels, strict=True)
-    series = Factor("", tuple(", ".join(filter(None, pair)) for pair in names))
+    series = design.cells
     terms = np.hstack([series.columns, design.levels.columns * measure.columns])
     fitted = terms @ np.linalg.lstsq(terms[seen], values[seen])[0]
     lines: list[Layer] = []

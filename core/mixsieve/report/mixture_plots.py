@@ -1,11 +1,11 @@
 """The mixture over its histogram, and the BIC curve."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from mixsieve.analysis import Analysis
-from mixsieve.filtering import Selection, Signal
+from mixsieve.filtering import Selection, Signal, keep_usable
 from mixsieve.mixture import Mixture, MixtureFit
 from mixsieve.numeric import Floats, Integers
 from mixsieve.report.plots import Area, Axis, Bars, Layer, Line, Plot, Points, Rule, Text
@@ -60,6 +60,18 @@ def mixture_plot(analysis: Analysis, backdrop: Backdrop | None = None, *, contra
     backdrop = backdrop or mixture_backdrop(analysis.signal, analysis.mixture)
     weights = analysis.comparisons[contrast].weight if analysis.comparisons else None
     return cut_plot(backdrop, analysis.selection, weights)
+
+
+def second_plot(analysis: Analysis, backdrop: Backdrop | None = None, *, contrast: int = 0) -> Plot:
+    """The other mixture that the weights come from. Its components cannot be removed."""
+    assert analysis.second is not None
+    signal, mixture = analysis.second.signal, analysis.second.fit.mixture
+    plot = cut_plot(
+        backdrop or mixture_backdrop(signal, mixture),
+        keep_usable(signal),
+        analysis.comparisons[contrast].weight,
+    )
+    return replace(plot, title=f"Second mixture, of {count(mixture.k, 'component')}")
 
 
 def cut_plot(backdrop: Backdrop, selection: Selection, weights: Floats | None = None) -> Plot:

@@ -19,9 +19,10 @@ from mixsieve.model.describing import design_sentence
 from mixsieve.preparation.overview import principal_components, sample_densities
 from mixsieve.progress import Progress, silent
 from mixsieve.report import tables
+from mixsieve.report.factor_plots import factor_plot
 from mixsieve.report.figures import write_figure
 from mixsieve.report.gene_plots import gene_plot
-from mixsieve.report.mixture_plots import bic_plot, mixture_backdrop, mixture_plot
+from mixsieve.report.mixture_plots import bic_plot, mixture_backdrop, mixture_plot, second_plot
 from mixsieve.report.plots import Plot
 from mixsieve.report.reference_plots import experiment_gene_plot
 from mixsieve.report.result_plots import heat_map_plot, p_value_plot, top_genes, volcano_plot
@@ -57,6 +58,10 @@ def report_plots(analysis: Analysis) -> Iterator[tuple[str, Plot]]:
     yield "mixture", mixture_plot(analysis, backdrop)
     if analysis.fit:
         yield "bic", bic_plot(analysis.fit)
+    if analysis.second:
+        yield "second_mixture", second_plot(analysis)
+    if analysis.patterns:
+        yield "hidden_factors", factor_plot(analysis)
     if analysis.expression:
         groups = sample_groups(analysis)
         yield "densities", density_plot(sample_densities(analysis.expression), groups)
@@ -102,7 +107,11 @@ def _content(analysis: Analysis) -> dict[str, Any]:
         "kept": int(analysis.selection.kept.sum()),
         "summary": [line for line in summarise(analysis) if line[0] not in ("Design", "Result")],
         "design": analysis.design and design_sentence(analysis.design),
-        "components": analysis.mixture and tables.component_table(analysis, analysis.mixture),
+        "components": analysis.mixture
+        and tables.component_table(analysis, analysis.signal, analysis.mixture),
+        "second": (second := analysis.second)
+        and tables.component_table(analysis, second.signal, second.fit.mixture),
+        "factors": tables.factor_table(analysis),
         "reasons": tables.reason_table(analysis),
         "contrasts": [
             {

@@ -7,14 +7,14 @@ import numpy as np
 
 from mixsieve.analysis import Analysis
 from mixsieve.analysis.comparison import STATUSES, Comparison
-from mixsieve.filtering import REASONS
+from mixsieve.filtering import REASONS, Signal
 from mixsieve.mixture import Mixture
 from mixsieve.numeric import Texts
 from mixsieve.report.labels import shortened, symbol_column
 from mixsieve.report.result_plots import TOP_GENES, top_genes
 
 # More would not fit on the page. results.tsv has them all.
-_MOST_ANNOTATIONS = 3
+_MOST_ANNOTATIONS, _MOST_TESTS = 3, 4
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,9 @@ class Column:
     """Its class in the page's style sheet."""
 
 
-def component_table(analysis: Analysis, mixture: Mixture) -> list[Column]:
-    members = [analysis.component == number for number in range(1, mixture.k + 1)]
+def component_table(analysis: Analysis, signal: Signal, mixture: Mixture) -> list[Column]:
+    component = signal.components_in(mixture)
+    members = [component == number for number in range(1, mixture.k + 1)]
     columns = [
         Column("Component", [str(number + 1) for number in range(mixture.k)], "text"),
         Column("Mean", [_number(mean, ".4g") for mean in mixture.means]),
@@ -40,14 +41,27 @@ def component_table(analysis: Analysis, mixture: Mixture) -> list[Column]:
         )
     for comparison in analysis.comparisons:
         of = f", {comparison.name}" if len(analysis.comparisons) > 1 else ""
+        weights, found = comparison.by_component(component, mixture.k)
         if comparison.weight is not None:
-            weights = [comparison.weight[genes & comparison.tested] for genes in members]
-            columns.append(
-                Column(f"Mean weight{of}", [f"{w.mean():.2f}" if len(w) else "–" for w in weights])
-            )
+            columns.append(Column(f"Weight{of}", [f"{w:.2f}" if w == w else "–" for w in weights]))
         if comparison.adjustment:
-            found = [f"{comparison.significant[genes].sum():,}" for genes in members]
-            columns.append(Column(f"Significant{of}", found))
+            columns.append(Column(f"Significant{of}", [f"{number:,}" for number in found]))
+    return columns
+
+
+def factor_table(analysis: Analysis) -> list[Column]:
+    patterns = analysis.patterns
+    columns = [
+        Column("Factor", [str(number + 1) for number in range(len(patterns))], "text"),
+        Column("Share of the noise", [f"{each.variance_share:.0%}" for each in patterns]),
+        Column("Follows", [each.follows for each in patterns], "text"),
+    ]
+    for comparison in analysis.comparisons[:_MOST_TESTS]:
+        if lean := comparison.scores.lean:
+            of = f", {comparison.name}" if len(analysis.comparisons) > 1 else ""
+            columns.append(
+                Column(f"Taken out{of}", [f"{share:.0%}" for share in lean.removed[: len(patterns)]])
+            )
     return columns
 
 

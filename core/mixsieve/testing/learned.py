@@ -1,7 +1,5 @@
 """The default test with a reference. The formulas are in docs/priors.md."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from mixsieve.citations import cite
@@ -29,16 +27,12 @@ _METHODS = (
     "Genes were ranked by the statistic less that shared noise, with a gain for genes that vary more, so their order "
     "differs from that of the p-values.",
 )
-_REJECTED = (
-    "The reference did not clearly improve on the trend of variance with the mean, so it was given no weight: the "
-    "result is that of the moderated test."
-)
 
 
-def reference_test(effects: Effects, reference: ReferenceSummary) -> Scores:
+def reference_test(effects: Effects, reference: ReferenceSummary) -> Scores | None:
     """Test each gene with a prior learned from a reference that is aligned to the same genes.
 
-    A gene that the reference lacks gets the moderated test, and so do all if the reference is of no use.
+    A gene that the reference lacks gets the moderated test. None if the reference is of no use.
     """
     trend = moderated(effects)
     assert trend.p_value is not None
@@ -50,7 +44,7 @@ def reference_test(effects: Effects, reference: ReferenceSummary) -> Scores:
     effects, reference = effects.take(genes), reference.take(genes)
     learned = learn_prior(effects, reference)
     if learned is None:
-        return replace(trend, methods=(_REJECTED, *trend.methods), notes=(_REJECTED,))
+        return None
 
     statistic, p_value, prior = trend.statistic, trend.p_value, trend.prior
     rank_score = np.abs(_as_t(effects, statistic))

@@ -6,7 +6,7 @@ import numpy as np
 
 from mixsieve.citations import cite
 from mixsieve.model.effects import Effects
-from mixsieve.numeric import Flags, Floats
+from mixsieve.numeric import Floats
 from mixsieve.testing import variance_ratio
 from mixsieve.testing.scores import Prior, Scores, against
 from mixsieve.trends import Regression, lowess, natural_spline
@@ -14,49 +14,34 @@ from mixsieve.trends import Regression, lowess, natural_spline
 _FEWEST_FOR_A_PRIOR = 200
 
 
-def moderated(effects: Effects) -> Scores:
-    """The moderated test, as limma's `eBayes(trend=TRUE, robust=TRUE)` gives it."""
-    scores = _in_strata(effects) if effects.strata else moderated_scores(effects, trend_prior(effects))
-    return scores.saying(
-        f"Each gene's variance was drawn toward a prior that follows the mean and is robust to outliers "
-        f"({cite('moderated', 'robust_prior')})."
+def moderated(effects: Effects, *, robust: bool = True) -> Scores:
+    """The moderated test, as limma's `eBayes(trend=TRUE, robust=robust)` gives it."""
+    if effects.strata:
+        scores = _in_strata(effects, robust)
+    else:
+        scores = moderated_scores(effects, trend_prior(effects, robust=robust))
+    how = (
+        f" and is robust to outliers ({cite('moderated', 'robust_prior')})"
+        if robust
+        else f" ({cite('moderated')})"
     )
-
-
-def moderated_apart(
-    effects: Effects, genes: Flags, background: Flags | None, *, after: Scores | None = None
-) -> Scores:
-    """The moderated test of some genes, with one prior for the background and one for the rest.
-
-    Near a floor, variances scatter so widely that one prior for all genes would be worth next to nothing.
-    """
-    parts = [genes] if background is None else [genes & background, genes & ~background]
-    if min(part.sum() for part in parts) < _FEWEST_FOR_A_PRIOR:
-        parts = [genes]
-    statistic, p_value, variance, df = np.empty((4, len(genes)))
-    for part in parts:
-        scores = moderated(effects.take(part))
-        assert scores.prior is not None
-        statistic[part], p_value[part] = scores.statistic, scores.p_value
-        variance[part], df[part] = scores.prior.variance, scores.prior.df
-    apart = ["The low background that the mixture of the means set apart had a prior of its own."]
-    whole = replace(after or scores, statistic=statistic, p_value=p_value, prior=Prior(variance, df))
-    return whole.take(genes).saying(*apart * (len(parts) > 1))
+    said = f"Each gene's variance was drawn toward a prior that follows the mean{how}."
+    return replace(scores, methods=(said, *scores.methods))
 
 
 def moderated_scores(effects: Effects, prior: Prior) -> Scores:
     """The test with each gene's posterior variance."""
     return replace(
-        against(effects, posterior_variance(effects, prior), _total_df(effects, prior)), prior=prior
+        against(effects, posterior_variance(effects, prior), total_df(effects, prior)), prior=prior
     )
 
 
-def _total_df(effects: Effects, prior: Prior) -> Floats:
+def total_df(effects: Effects, prior: Prior) -> Floats:
     """No gene can borrow more degrees of freedom than all genes have between them."""
     return np.minimum(effects.df + prior.df, effects.df.sum())
 
 
-def _in_strata(effects: Effects) -> Scores:
+def _in_strata(effects: Effects, robust: bool) -> Scores:
     """With subjects, each stratum has a prior of its own, which also draws on the gene's other strata."""
     variance, doubt, priors = np.zeros(len(effects.df)), np.zeros(len(effects.df)), {}
     for stratum in (each for each in effects.strata if each.share):
@@ -64,22 +49,24 @@ def _in_strata(effects: Effects) -> Scores:
         df = np.sum([each.df for each in others], axis=0)
         squares = np.nansum([each.df * each.variance for each in others], axis=0)
         own = replace(effects, variance=stratum.variance, df=stratum.df)
-        prior = _prior_given(own, replace(effects, variance=squares / np.where(df > 0, df, np.nan), df=df))
+        prior = _prior_given(
+            own, replace(effects, variance=squares / np.where(df > 0, df, np.nan), df=df), robust
+        )
         variance += stratum.share * posterior_variance(own, prior)
         # The strata lean on one another, so their df are averaged, not added.
-        doubt += stratum.share / np.maximum(_total_df(own, prior), 1e-9)
+        doubt += stratum.share / np.maximum(total_df(own, prior), 1e-9)
         priors[stratum.share] = prior
     return replace(against(effects, variance, 1 / doubt), prior=priors[max(priors)]).saying(
         "That prior also followed the gene's variance at the design's other levels, as far as the two went together."
     )
 
 
-def _prior_given(own: Effects, other: Effects) -> Prior:
+def _prior_given(own: Effects, other: Effects, robust: bool) -> Prior:
     """The prior of one variance, scaled by a power of what another says of the same gene.
 
     The power is their regression slope: 1 where all genes have one correlation, and 0 where the two are unrelated.
     """
-    expected, other_prior = trend_prior(own), trend_prior(other)
+    expected, other_prior = trend_prior(own, robust=robust), trend_prior(other, robust=robust)
     with np.errstate(divide="ignore", invalid="ignore"):
         hint = np.log(posterior_variance(other, other_prior) / other_prior.variance)
         excess = np.log(own.variance / expected.variance)
@@ -90,7 +77,7 @@ def _prior_given(own: Effects, other: Effects) -> Prior:
     centred = hint[seen] - hint[seen].mean()
     power = np.clip((centred * excess[seen]).sum() / np.square(centred).sum(), 0, 1)
     scale = np.exp(power * np.nan_to_num(hint, posinf=0, neginf=0))
-    prior = trend_prior(replace(own, variance=own.variance / scale))
+    prior = trend_prior(replace(own, variance=own.variance / scale), robust=robust)
     return Prior(prior.variance * scale, prior.df)
 
 
@@ -103,8 +90,9 @@ def posterior_variance(effects: Effects, prior: Prior) -> Floats:
 def trend_prior(effects: Effects, *, robust: bool = True) -> Prior:
     """The prior that genes of like mean give each other. If `robust`, an outlying variance gets fewer df."""
     usable = effects.df > 0
-    if 2 * np.count_nonzero(effects.variance[usable]) <= usable.sum():
-        usable &= effects.variance > 0  # mostly flat genes say nothing of the noise in the others
+    # Flat genes come from ties, and say nothing of the noise in the others. A robust fit can bear up to half.
+    if not robust or 2 * np.count_nonzero(effects.variance[usable]) <= usable.sum():
+        usable &= effects.variance > 0
     genes = np.flatnonzero(usable)
     if len(genes) < 2:
         return Prior(effects.variance, np.zeros(len(usable)))

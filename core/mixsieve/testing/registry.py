@@ -9,15 +9,18 @@ import numpy as np
 
 from mixsieve.citations import cite
 from mixsieve.model import Design, Effects, Fit, Hypothesis, fit_model
-from mixsieve.numeric import Flags, Floats
+from mixsieve.numeric import Flags, Floats, laid_out
+from mixsieve.progress import Progress, silent
 from mixsieve.reference import Match
 from mixsieve.reference.gene_summary import ReferenceSummary
 from mixsieve.testing import published
+from mixsieve.testing.adjusted import Noise, adjusted, noise_of
 from mixsieve.testing.learned import reference_test
 from mixsieve.testing.moderated import moderated, trend_prior
 from mixsieve.testing.scores import Scores, student, welch
 
 TestName = Literal[
+    "adjusted",
     "t",
     "welch",
     "moderated",
@@ -43,6 +46,9 @@ class Trial:
     fit: Fit
     place: int
     """The hypothesis's, in the fit."""
+    genes: Flags
+    """Those to test."""
+    noise: Noise | None = None
     match: Match | None = None
     kappa: float = published.KAPPA
 
@@ -54,11 +60,19 @@ class Trial:
     def effects(self) -> Effects:
         return self.fit.effects[self.place]
 
-    def pair(self, genes: Flags) -> tuple[Floats, Floats]:
-        """Some genes' values in the case group, and in the control group."""
+    @property
+    def own(self) -> Effects:
+        """Those of the genes to test."""
+        return self.effects.take(self.genes)
+
+    @property
+    def pair(self) -> tuple[Floats, Floats]:
+        """Those genes' values in the case group, and in the control group."""
         assert self.hypothesis.contrast is not None
         case, control = (self.design.groups.has(group) for group in self.hypothesis.contrast)
-        return self.values.compress(case, axis=1)[genes], self.values.compress(control, axis=1)[genes]
+        return self.values.compress(case, axis=1)[self.genes], self.values.compress(control, axis=1)[
+            self.genes
+        ]
 
     @property
     def reference(self) -> ReferenceSummary:
@@ -86,12 +100,44 @@ class Trial:
         return trend_prior(self.mapped.effects).variance
 
 
+def trials_of(
+    values: Floats,
+    design: Design,
+    genes: Flags,
+    precision: tuple[Floats, Floats] | None = None,
+    match: Match | None = None,
+    kappa: float = published.KAPPA,
+    progress: Progress = silent,
+) -> list[Trial]:
+    """One for each hypothesis. `precision` has the values' weights, and each sample's typical one."""
+    fit = fit_model(
+        values, design, precision[0] if precision else None, residuals=bool(precision), progress=progress
+    )
+    noise = noise_of(fit, design, values, genes, precision[1]) if precision else None
+    fit = replace(fit, residuals=None)
+    return [
+        Trial(values, design, fit, place, genes, noise, match, kappa) for place in range(len(fit.hypotheses))
+    ]
+
+
+@dataclass(frozen=True, eq=False)
+class KnownVariance:
+    """A variance of each gene that a test's p-values allow for, so that weights may follow it."""
+
+    name: Literal["own-variance", "reference-variance"]
+    variance: Floats
+    trust: float = 1.0
+
+
 @dataclass(frozen=True)
 class Method:
     label: str
     """Its name in a sentence."""
-    score: Callable[[Trial, Flags], Scores]
-    """The scores of the flagged genes."""
+    score: Callable[[Trial], Scores]
+    """The scores of the trial's genes."""
+    weighted: bool = False
+    """Whether its fit has precision weights."""
+    covariate: Callable[[Trial, Scores], KnownVariance | None] = lambda trial, scores: None
     borrows: bool = False
     """Whether its p-values draw on other genes' variances or a prior. Only a mean filter is independent of them."""
     takes_any_design: bool = True
@@ -109,19 +155,48 @@ _VARIANCES = {
     "mixture": "the weighted mean variance of the components of its Gaussian mixture in the reference, whose "
     f"number was chosen by BIC ({cite('gmixbayes')})",
 }
+_HALF_TRUST_DF = 4
+_REJECTED = (
+    "The reference did not clearly improve on the trend of variance with the mean, so it was given no weight: the "
+    "result is that of the default test."
+)
 _MAPPED = (
     "For the statistic, the experiment's samples were quantile-mapped to the reference's distribution; the "
     "fold changes are those from before this mapping."
 )
 
 
-def _learned(trial: Trial, genes: Flags) -> Scores:
-    return reference_test(trial.effects.take(genes), trial.reference.take(genes))
+def _adjusted(trial: Trial) -> Scores:
+    return adjusted(trial.effects, trial.genes, trial.noise, trial.place)
+
+
+def _learned(trial: Trial) -> Scores:
+    if scores := reference_test(trial.own, trial.reference.take(trial.genes)):
+        return scores
+    scores = _adjusted(trial)
+    return replace(scores, methods=(_REJECTED, *scores.methods), notes=(_REJECTED,))
+
+
+def _known_variance(trial: Trial, scores: Scores) -> KnownVariance | None:
+    if scores.used_reference:
+        return KnownVariance(
+            "reference-variance", np.where(trial.genes, trial.reference.mixture_variance, np.nan)
+        )
+    if trial.noise is None:
+        return None
+    # On few df a variance is mostly the noise of the statistic's own denominator. The two are then independent only
+    # if the prior fits exactly, so its weights are drawn toward 1.
+    trust = 1 / (1 + (_HALF_TRUST_DF / trial.design.residual_df) ** 2)
+    return KnownVariance(
+        "own-variance", laid_out(trial.noise.own_variance, trial.noise.rows, len(trial.genes)), trust
+    )
 
 
 def _given_variance(kind: str) -> Method:
-    def score(trial: Trial, genes: Flags) -> Scores:
-        scores = published.given_variance(trial.mapped.effects, trial.reference_variance(kind)).take(genes)
+    def score(trial: Trial) -> Scores:
+        scores = published.given_variance(trial.mapped.effects, trial.reference_variance(kind)).take(
+            trial.genes
+        )
         said = f"Each gene's own variance was replaced by {_VARIANCES[kind]}."
         return replace(scores, used_reference=True, methods=(_MAPPED, said))
 
@@ -129,9 +204,9 @@ def _given_variance(kind: str) -> Method:
 
 
 def _bayes(label: str, kind: str) -> Method:
-    def score(trial: Trial, genes: Flags) -> Scores:
+    def score(trial: Trial) -> Scores:
         scores = published.bayes(
-            *trial.mapped.pair(genes), trial.reference_variance(kind)[genes], kappa=trial.kappa
+            *trial.mapped.pair, trial.reference_variance(kind)[trial.genes], kappa=trial.kappa
         )
         methods = (_MAPPED, f"Each gene's prior variance was {_VARIANCES[kind]}.", *scores.methods)
         note = (
@@ -152,30 +227,31 @@ def _bayes(label: str, kind: str) -> Method:
 
 
 METHODS: dict[str, Method] = {
-    "t": Method("equal-variance t-test", lambda trial, genes: student(trial.effects.take(genes))),
-    "welch": Method("Welch t-test", lambda trial, genes: welch(*trial.pair(genes)), takes_any_design=False),
-    "moderated": Method(
-        "moderated t-test", lambda trial, genes: moderated(trial.effects.take(genes)), borrows=True
-    ),
+    "adjusted": Method("adjusted t-test", _adjusted, weighted=True, covariate=_known_variance, borrows=True),
+    "t": Method("equal-variance t-test", lambda trial: student(trial.own)),
+    "welch": Method("Welch t-test", lambda trial: welch(*trial.pair), takes_any_design=False),
+    "moderated": Method("moderated t-test", lambda trial: moderated(trial.own), borrows=True),
     "cyber-t": Method(
-        "Cyber-T test",
-        lambda trial, genes: published.cyber_t(*trial.pair(genes)),
-        borrows=True,
-        takes_any_design=False,
+        "Cyber-T test", lambda trial: published.cyber_t(*trial.pair), borrows=True, takes_any_design=False
     ),
-    "reference": Method("reference t-test", _learned, borrows=True, needs_reference=True),
+    "reference": Method(
+        "reference t-test",
+        _learned,
+        weighted=True,
+        covariate=_known_variance,
+        borrows=True,
+        needs_reference=True,
+    ),
     "gmixbayes": _bayes("GMixBayes test", "mixture"),
     "global-bayes": _bayes("global-variance Bayesian t-test", "global"),
     "pooled-bayes": _bayes("pooled-variance Bayesian t-test", "pooled"),
     **{kind: _given_variance(kind) for kind in ("mixture", "global", "pooled")},
     "regularized": Method(
         "regularized t statistic",
-        lambda trial, genes: published.regularized(trial.effects).take(genes),
+        lambda trial: published.regularized(trial.own),
         ranks_only=True,
     ),
-    "fold": Method(
-        "fold change", lambda trial, genes: published.fold(trial.effects.take(genes)), ranks_only=True
-    ),
+    "fold": Method("fold change", lambda trial: published.fold(trial.own), ranks_only=True),
 }
 
 
@@ -185,8 +261,8 @@ def method_for(test: str, *, vote: bool) -> Method:
     if not vote:
         return method
 
-    def score(trial: Trial, genes: Flags) -> Scores:
-        return published.vote(method.score(trial, genes), METHODS["regularized"].score(trial, genes))
+    def score(trial: Trial) -> Scores:
+        return published.vote(method.score(trial), METHODS["regularized"].score(trial))
 
     label = f"hybrid vote of the {method.label} and the {METHODS['regularized'].label}"
     return replace(method, label=label, score=score, borrows=False, ranks_only=True)

@@ -6,7 +6,8 @@ import numpy as np
 
 from mixsieve.citations import cite
 from mixsieve.model import Effects
-from mixsieve.numeric import Flags, Floats, row_moments
+from mixsieve.model.hidden import Lean
+from mixsieve.numeric import Flags, Floats, Integers, laid_out, row_moments
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,10 @@ class Scores:
     rank_score: Floats | None = None
     """What to rank by, highest first, where that is not the p-value."""
     prior: Prior | None = None
+    barred: Flags | None = None
+    """The genes that must not be listed."""
+    lean: Lean | None = None
+    """The hidden factors, if the test allowed for any."""
     used_reference: bool = False
     methods: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
@@ -41,6 +46,21 @@ class Scores:
         arrays = {name: value[genes] for name, value in vars(self).items() if isinstance(value, np.ndarray)}
         prior = self.prior and Prior(self.prior.variance[genes], self.prior.df[genes])
         return replace(self, prior=prior, **arrays)  # type: ignore[arg-type]
+
+    def laid_out(self, rows: Integers, genes: int) -> "Scores":
+        """These verdicts, which are on some rows, among that many genes."""
+
+        def whole(values: Floats | None) -> Floats:
+            return laid_out(values, rows, genes)
+
+        return replace(
+            self,
+            statistic=whole(self.statistic),
+            p_value=None if self.p_value is None else whole(self.p_value),
+            rank_score=None if self.rank_score is None else whole(self.rank_score),
+            prior=self.prior and Prior(whole(self.prior.variance), whole(self.prior.df)),
+            barred=None if self.barred is None else whole(self.barred.astype(float)) == 1,
+        )
 
     def saying(self, *methods: str) -> "Scores":
         return replace(self, methods=(*self.methods, *methods))

@@ -1,0 +1,112 @@
+"""The hidden factors as the user sees them: how strong they are, and which columns of the sheet they follow."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mixsieve.analysis import roles
+from mixsieve.data import SampleSheet
+from mixsieve.messages import aside
+from mixsieve.model import Design, Factor
+from mixsieve.model.hidden import Factors
+from mixsieve.model.linear import any_effect
+from mixsieve.numeric import Floats
+from mixsieve.steps import Step
+from mixsieve.text import count, listed, quoted
+
+SHOWN = 5
+_MOST_LABELS = 100
+# A column must explain this much of a factor, and chance must do so this seldom for any column and factor.
+_FOLLOWS, _CHANCE = 0.25, 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    scores: Floats
+    """One for each sample."""
+    variance_share: float
+    columns: tuple[str, ...]
+    """Those of the sheet that it follows, the closest first."""
+    sample: str | None
+    """The one that makes up most of it, if any."""
+
+    @property
+    def follows(self) -> str:
+        names = [f"the column {name}" for name in self.columns[:3]]
+        return (
+            listed(names)
+            if names
+            else f"the sample {self.sample}"
+            if self.sample
+            else "no column of the sheet"
+        )
+
+
+def patterns_of(factors: Factors, design: Design, sheet: SampleSheet) -> tuple[Pattern, ...]:
+    """The strongest factors."""
+    from scipy.special import fdtrc
+
+    scores, sheet = factors.scores[:SHOWN], sheet.only(design.samples).in_order()
+    chances = {}
+    for name, cells in sheet.columns.items() if len(scores) else ():
+        if (column := _as_question(design, sheet, name, cells)) is not None:
+            explained, rank, left, df = any_effect(scores, column)
+            with np.errstate(divide="ignore", invalid="ignore"):
+                chance = fdtrc(rank, df, explained / rank / (left / df))
+            chances[name] = np.where(explained >= _FOLLOWS * (explained + left), chance, 1)
+    limit = _CHANCE / max(len(chances) * len(scores), 1)
+    return tuple(
+        Pattern(
+            own,
+            float(factors.variance_share[place]),
+            tuple(
+                name
+                for _, name in sorted((p[place], name) for name, p in chances.items() if p[place] < limit)
+            ),
+            design.samples[np.argmax(own**2)] if (own**2).max() > 0.5 else None,
+        )
+        for place, own in enumerate(scores)
+    )
+
+
+def patterns_step(factors: Factors, patterns: tuple[Pattern, ...], removed: dict[str, Floats]) -> Step:
+    """`removed` has, for each test by name, the share of each factor that it took out."""
+    if not patterns:
+        return Step("Hidden", "the genes share no noise beyond chance")
+    gone = [float((shares * factors.variance_share).sum()) for shares in removed.values()] or [0]
+    taken = "–".join(dict.fromkeys(f"{share:.0%}" for share in (min(gone), max(gone))))
+    followed = list(dict.fromkeys(each.columns[0] for each in patterns if each.columns))
+    advice = (
+        f"Noise that many genes share follows {quoted(followed)} of the sheet. If that is a "
+        "batch or another nuisance, and not an effect of what you test, allow for it as a block"
+        + aside("blocks")
+        + " or a measurement"
+        + aside("covariates")
+        + "."
+    )
+    return Step(
+        "Hidden",
+        f"{count(len(factors.shared), 'factor')} that many genes share; "
+        f"{taken} of the noise was taken out with them. The strongest follows {patterns[0].follows}",
+        estimates={
+            "variance_share": factors.variance_share.round(4).tolist(),
+            "follows": [list(each.columns) for each in patterns],
+            "removed": {name: shares.round(4).tolist() for name, shares in removed.items()},
+        },
+        notes=(advice,) * bool(followed),
+    )
+
+
+def _as_question(design: Design, sheet: SampleSheet, name: str, cells: tuple[str, ...]) -> Design | None:
+    """The design with all its terms allowed for, and that column asked about. None if each sample has its own label."""
+    known = Design(
+        samples=design.samples,
+        blocks=(design.cells, *design.blocks),
+        covariates=(*design.covariates, *filter(None, [design.trend])),
+    )
+    labels = Factor(name, cells)
+    if all(cells) and roles.may_be_measured(labels) and roles.holds_numbers(cells):
+        return replace(known, trend=roles.measure(sheet, name))
+    return (
+        replace(known, group=labels) if 1 < len(labels.levels) <= min(len(cells) / 2, _MOST_LABELS) else None
+    )

@@ -1,0 +1,97 @@
+"""How much each value counts: less in a noisy group, in a sample that failed, and where reads are few."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mixsieve.citations import cite
+from mixsieve.messages import aside
+from mixsieve.model import Design
+from mixsieve.model.linear import influence, model_of, residuals_of
+from mixsieve.numeric import Flags, Floats, by_level
+from mixsieve.preparation.expression import Expression
+from mixsieve.steps import Step
+from mixsieve.text import quoted
+
+NOISY = 6.0
+"""Up to this many times its group's median variance, a sample counts in full.
+
+Real samples differ that much through shared noise, and weights that follow it make two alike samples look precise.
+"""
+
+_ROUNDS = 8
+_GENES = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Precision:
+    weights: Floats
+    """One row for each gene, or one for all."""
+    typical: Floats
+    """Each sample's weight in a typical gene."""
+    step: Step
+
+
+def precision_of(expression: Expression, design: Design, genes: Flags) -> Precision:
+    """From the residuals of the flagged genes."""
+    rows = np.flatnonzero(genes)
+    rows = rows[by_level(expression.values[rows], _GENES)]
+    counted, cells = expression.weights, design.cells.codes
+    by_reads = np.ones((1, len(cells))) if counted is None or not len(rows) else counted[rows]
+    depth = np.median(by_reads / by_reads.mean(axis=1, keepdims=True), axis=0)
+    variances = _sample_variances(expression.values[rows], design, by_reads, depth)
+
+    usual = np.array([np.median(variances[cells == cell]) for cell in range(cells.max() + 1)])
+    excess = variances / usual[cells]
+    # 1 up to NOISY; then falling with no step, to meet 1 / variance at NOISY squared.
+    alone = np.clip((NOISY / excess) ** 2, np.minimum(1 / excess, 1), 1)
+    of_group = np.bincount(cells, variances * alone) / np.bincount(cells)
+    weights = alone / of_group[cells]
+    worth = depth / variances / np.median(depth / variances)
+    step = _step(design, weights * depth / np.median(weights * depth), worth, counted is not None)
+    return Precision(weights[None] if counted is None else counted * weights, weights * depth, step)
+
+
+def _sample_variances(values: Floats, design: Design, weights: Floats, depth: Floats) -> Floats:
+    """Each sample's variance over the median sample's, by restricted maximum likelihood."""
+    model, variances, present = model_of(design), np.ones(values.shape[1]), ~np.isnan(values)
+    for _ in range(_ROUNDS if len(values) else 0):
+        residuals, df = residuals_of(model, values, weights / variances)
+        squares = np.square(residuals)
+        varied = squares.any(axis=1) & (df > 0)
+        # Each gene's df are shared out among its samples: as its squares are, and as the design would have it.
+        seen, due = (
+            (part * (df[varied] / part.sum(axis=1))[:, None]).sum(axis=0)
+            for part in (squares[varied], present[varied] * influence(design, (), depth / variances)[0])
+        )
+        # One imagined gene that fits keeps a sample with no residual at 1.
+        variances *= (seen + 1) / (due + 1)
+        variances /= np.median(variances)
+    return variances
+
+
+def _step(design: Design, weights: Floats, worth: Floats, counted: bool) -> Step:
+    methods = [
+        "Each count was weighted by the inverse of a negative binomial variance at its fitted value, with one "
+        f"dispersion (compare voom; {cite('voom')})."
+    ] * counted
+    methods.append(
+        f"The variance of each sample was estimated from the residuals of all genes ({cite('sample_weights')}). Each "
+        f"group was weighted by the inverse of its variance, and a sample with over {NOISY:g} times its group's "
+        "median variance counted for less."
+    )
+    poor = [sample for sample, share in zip(design.samples, worth, strict=True) if share < 1 / NOISY]
+    cause = "too few reads, or much noise" if counted else "much noise"
+    notes = [
+        f"{quoted(poor, 12)} may have failed: with {cause}, {'each tells' if poor[1:] else 'it tells'} under "
+        f"{1 / NOISY:.0%} of what a typical sample does. Look at the PCA, and leave out a sample that is far from its "
+        "group" + aside("exclude") + "."
+    ] * bool(poor)
+    return Step(
+        "Precision",
+        f"{'counts with few reads, and ' * counted}noisy groups and samples count for less; the samples' weights run "
+        f"from {weights.min():.2g} to {weights.max():.2g}",
+        tuple(methods),
+        estimates={"sample_weights": dict(zip(design.samples, weights.round(4).tolist(), strict=True))},
+        notes=tuple(notes),
+    )

@@ -1,0 +1,80 @@
+"""Counts for a comparison: which genes have enough reads, the libraries' sizes, and each value's precision."""
+
+import numpy as np
+
+from mixsieve.model import Design
+from mixsieve.model.linear import model_of, residuals_of
+from mixsieve.numeric import Flags, Floats, by_level
+from mixsieve.preparation.counts import library_sizes, tmm_factors
+from mixsieve.preparation.levels import FEWEST_GENES, SAMPLED_GENES, unchanged
+
+FEWEST_READS = 10
+"""At the median library's size. With fewer, the logarithm's bias differs with the depth."""
+PRIOR_COUNT = 0.5
+"""The one amount that leaves a count's logarithm unbiased to first order, whatever the depth."""
+
+_ROUNDS = 2
+_DISPERSION_GENES = 2000
+
+
+def samples_needed(design: Design) -> int:
+    """The size of the smallest group or, along a trend, of its end. A gene may be on in those samples alone."""
+    leverage = np.einsum("sc,cs->s", design.asked, np.linalg.pinv(design.asked)).max()
+    smallest = max(1 / leverage, 2)
+    return round(min(smallest, 10 + 0.7 * (smallest - 10)))
+
+
+def enough_reads(counts: Floats, samples: int) -> Flags:
+    """Whether a gene has `FEWEST_READS`, scaled to each library, in that many samples."""
+    sizes = library_sizes(counts)
+    return np.count_nonzero(counts >= FEWEST_READS * sizes / np.median(sizes), axis=1) >= samples
+
+
+def effective_sizes(counts: Floats, genes: Flags, design: Design) -> Floats:
+    """TMM on the flagged genes, and again on those that did not change, which a one-sided change would drag."""
+    totals = library_sizes(counts)
+    if genes.sum() < FEWEST_GENES:
+        return totals * tmm_factors(counts)
+    counts = counts[genes]
+    counts = counts[by_level(counts / totals, SAMPLED_GENES)]
+
+    def by_tmm(rows: Floats) -> Floats:
+        sizes = library_sizes(rows)
+        sizes = sizes * tmm_factors(rows) if sizes.all() else totals
+        return sizes * np.exp(np.log(totals / sizes).mean())
+
+    sizes = by_tmm(counts)
+    weights = count_weights(counts, np.ones(len(counts), bool), sizes, design)
+    for _ in range(_ROUNDS):
+        sizes = by_tmm(counts[unchanged(log_counts(counts, sizes), design, weights)])
+    return sizes
+
+
+def log_counts(counts: Floats, sizes: Floats) -> Floats:
+    """log2 counts per million."""
+    return np.log2((counts + PRIOR_COUNT) * (1e6 / sizes))
+
+
+def count_weights(counts: Floats, genes: Flags, sizes: Floats, design: Design) -> Floats:
+    """1 / (1 / fitted count + dispersion): the precision of a negative binomial count's logarithm.
+
+    The one dispersion is that of the median of the flagged genes. Each gene's own variance then scales its weights.
+    """
+    from scipy.special import chdtri
+
+    logs = log_counts(counts, sizes)
+    # A first fit by depth alone, so that a failed library cannot drag the fitted counts.
+    depth = np.minimum(sizes / np.median(sizes), 1)
+    residuals, df = residuals_of(model_of(design), logs, depth[None])
+    residuals /= np.sqrt(depth)
+    poisson = np.nan_to_num(1e6 / sizes / np.exp2(logs - residuals), nan=1, copy=False)
+    rows = np.flatnonzero(genes & (df > 0))
+    rows = rows[by_level(logs[rows], _DISPERSION_GENES)]
+    squares, noise, medians = np.square(residuals[rows] * np.log(2)), poisson[rows], chdtri(df[rows], 0.5)
+    low, high = -12.0, 4.0
+    for _ in range(14):
+        middle = (low + high) / 2
+        above = np.count_nonzero((squares / (noise + np.exp(middle))).sum(axis=1) > medians)
+        low, high = (middle, high) if 2 * above > len(rows) else (low, middle)
+    poisson += np.exp(low)
+    return np.reciprocal(poisson, out=poisson)

@@ -1,0 +1,44 @@
+"""The hidden factors across the samples."""
+
+import numpy as np
+
+from mixsieve.analysis import Analysis
+from mixsieve.analysis.groups import cells_of
+from mixsieve.report.labels import placed, shortened
+from mixsieve.report.plots import Axis, Layer, Plot, Points
+from mixsieve.report.sample_plots import group_looks, sample_groups
+from mixsieve.report.scales import padded
+
+_MOST_COLOURS, _NAMED = 7, 4
+
+
+def factor_plot(analysis: Analysis) -> Plot:
+    """The two strongest, for an analysis that has `patterns`. Each point's key is its sample's column."""
+    samples, shown = analysis.chosen.samples, analysis.patterns[:2]
+    coloured, labels = "group", sample_groups(analysis)
+    for name in reversed([name for pattern in shown for name in pattern.columns]):
+        cells = cells_of(analysis.study, name)
+        if len(set(own := tuple(cells[sample] for sample in samples))) <= _MOST_COLOURS:
+            coloured, labels = name, own
+    scores = [pattern.scores for pattern in shown]
+    axes = [
+        Axis(f"Factor {number} ({pattern.variance_share:.0%} of the noise)", padded(pattern.scores, 0.1))
+        for number, pattern in enumerate(shown, 1)
+    ]
+    if len(shown) == 1:
+        scores.append(np.arange(1.0, len(samples) + 1))
+        axes.append(Axis("Sample, in the order of the names", padded(scores[1], 0.1)))
+    x, y = scores
+    layers: list[Layer] = [
+        Points(x[columns], y[columns], keys=columns, **look) for _, columns, look in group_looks(labels)
+    ]
+    outermost = np.argsort(-np.abs([pattern.scores for pattern in shown]).max(axis=0), kind="stable")[:_NAMED]
+    layers += placed(((i, samples[i]) for i in outermost), x, y, (axes[0], axes[1]))
+    return Plot(
+        f"Hidden factors, by {shortened(coloured)}",
+        axes[0],
+        axes[1],
+        tuple(layers),
+        "Each point is a sample, with the design's own effects taken out. Samples that lie together share noise in "
+        "many genes, as those of one batch do.",
+    )

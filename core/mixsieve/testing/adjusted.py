@@ -1,0 +1,89 @@
+"""The default test: the moderated test under precision weights, less the shared noise that chance explains."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mixsieve.citations import cite
+from mixsieve.model import Design, Effects, Fit
+from mixsieve.model.hidden import Factors, find_factors, lean_of
+from mixsieve.model.linear import influence
+from mixsieve.numeric import Flags, Floats, Integers, by_level
+from mixsieve.testing.moderated import moderated, posterior_variance, total_df, trend_prior
+from mixsieve.testing.scores import Prior, Scores, against
+from mixsieve.testing.spread import Spreads, spreads_of
+
+_MODERATED = f"Each gene's variance was drawn toward a prior that follows the mean ({cite('moderated')})."
+_SPREADS = (
+    "Where a gene's groups differed in spread, its standard error and degrees of freedom were corrected as in "
+    f"Welch's test ({cite('welch')}), with each group's variance drawn toward the gene's."
+)
+_FACTORS = (
+    f"Hidden factors ({cite('hidden_factors')}) were estimated as the principal components of the standardised "
+    "residuals that exceeded those of independent genes. The lean z of each toward the hypothesis was found by robust "
+    "regression across genes, in standard deviations of chance. The share 2^−(z/1.5)⁴ of its excess was removed from "
+    "the estimates, the variances and the degrees of freedom, so that a factor which may be the effect itself stayed.",
+    "Fold changes were not adjusted, and no gene was called against the sign of its fold change.",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Noise:
+    """What one fit's residuals say, for all its hypotheses. Arrays hold the genes of `rows`."""
+
+    rows: Integers
+    """The genes that have a variance, in an order that does not depend on the file's."""
+    prior: Prior
+    sd: Floats
+    """The moderated one."""
+    factors: Factors
+    spreads: Spreads
+    shares: Floats
+    """(hypotheses, groups): each group's share in the variance of an estimate."""
+    own_variance: Floats
+    """The residual variance that a gene does not share with others."""
+
+
+def noise_of(fit: Fit, design: Design, values: Floats, genes: Flags, weights: Floats) -> Noise | None:
+    """Of the flagged genes, given each sample's typical weight. None with subjects, whose noise has strata."""
+    rows = by_level(values)
+    rows = rows[(genes & (fit.effects[0].df > 0))[rows]]
+    effects = fit.effects[0].take(rows)
+    if fit.residuals is None or np.count_nonzero(effects.variance) < 2:
+        return None
+    # The robust prior takes the ties of floored arrays for precision, and then lists genes under shuffled labels.
+    prior = trend_prior(effects, robust=False)
+    sd, residuals = np.sqrt(posterior_variance(effects, prior)), fit.residuals[rows]
+    factors = find_factors(residuals, sd, design.residual_df)
+    free, shares = influence(design, fit.hypotheses, weights)
+    members = design.cells.columns
+    own_variance = factors.without(effects.variance, effects.df, factors.shared)[0]
+    spreads = spreads_of(residuals, members, free)
+    return Noise(rows, prior, sd, factors, spreads, np.einsum("hs,sk->hk", shares, members), own_variance)
+
+
+def adjusted(effects: Effects, genes: Flags, noise: Noise | None, place: int) -> Scores:
+    """The scores of the flagged genes, for the hypothesis in that place of the fit."""
+    if noise is None:
+        return moderated(effects.take(genes), robust=False)
+    plain, prior, lean, widening = effects.take(noise.rows), noise.prior, None, 1.0
+    left = plain
+    if plain.signed:
+        unscaled_sd = np.sqrt(plain.unscaled_variance)
+        lean = lean_of(noise.factors, plain.difference / unscaled_sd, noise.sd)
+        variance, df = noise.factors.without(plain.variance, plain.df, lean.removed)
+        shift = np.einsum("k,kg->g", lean.slopes, noise.factors.loadings) * unscaled_sd
+        left = replace(plain, difference=plain.difference - shift, variance=variance, df=df)
+        # The prior falls as the average variance did. Its df stay: a variance less a part of a factor is steadier
+        # than its own df say, which a new fit would mistake for the genes being alike.
+        varied = plain.variance > 0
+        prior = Prior(prior.variance * np.mean(variance[varied] / plain.variance[varied]), prior.df)
+        # The loadings are measured with noise, which the shift brings along.
+        widening += float(np.square(lean.slopes).sum())
+    posterior = noise.sd**2
+    corrected, df = noise.spreads.corrected(posterior, total_df(left, prior), noise.shares[place])
+    scores = against(left, posterior_variance(left, prior) * widening * corrected / posterior, df)
+    methods = (_MODERATED, _SPREADS, *(_FACTORS if lean and len(lean.z) else ()))
+    barred = left.difference * plain.difference < 0
+    whole = replace(scores, prior=prior, barred=barred, lean=lean, methods=methods)
+    return whole.laid_out(noise.rows, len(genes)).take(genes)
