@@ -111,9 +111,10 @@
 
     <xml name="rare_options">
         <expand macro="preparation">
-            <param argument="--normalize" type="select" label="Normalise the samples first" help="Counts are always normalised, by TMM.">
-                <option value="none" selected="true">No</option>
-                <option value="quantile">Yes, by quantiles</option>
+            <param argument="--normalize" type="select" label="Normalisation" help="Counts are always scaled by their libraries' sizes.">
+                <option value="auto" selected="true">Even out the samples' levels for a comparison (recommended)</option>
+                <option value="quantile">Give all samples one distribution, by quantiles</option>
+                <option value="none">Leave the values as they are</option>
             </param>
         </expand>
         <section name="mixture" title="Number of components">

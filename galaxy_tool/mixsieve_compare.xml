@@ -34,6 +34,7 @@ mixsieve compare
 #if 'vote' in $testing.method
     $testing.method.vote
 #end if
+--weights $testing.weights
 --adjust $testing.adjust
 --min-log2-fold-change $testing.min_log2_fold_change
 $testing.cut_seen
@@ -46,7 +47,7 @@ $testing.cut_seen
         <expand macro="source"/>
         <expand macro="design"/>
         <param argument="--fdr" type="float" value="0.05" min="0" max="1" label="False discovery rate" help="0.05 means that about 5% of the listed genes are expected to be false."/>
-        <expand macro="rules" label="Non-informative genes" help="Weights suit most studies. The other choices remove genes first, then test the rest.">
+        <expand macro="rules" label="Non-informative genes" help="Weights suit most studies. The other choices also remove genes.">
             <token name="options">
                 <option value="weights" selected="true">Give them less weight (recommended)</option>
                 <option value="auto">Remove them at an automatic cut</option>
@@ -80,8 +81,9 @@ $testing.cut_seen
         </param>
         <section name="testing" title="Test and fold change">
             <conditional name="method">
-                <param argument="--test" type="select" label="Test" help="The automatic choice is made from the design, before any gene is tested. A statistic that only ranks gives no p-values, and is not weighted.">
+                <param argument="--test" type="select" label="Test" help="The automatic choice is the adjusted t-test, unless a reference or the way of removing genes calls for another. A statistic that only ranks gives no p-values, and is not weighted.">
                     <option value="auto" selected="true">Choose automatically (recommended)</option>
+                    <option value="adjusted">Adjusted t-test: with precision weights, and shared noise taken out</option>
                     <option value="t">t-test</option>
                     <option value="welch">Welch t-test</option>
                     <option value="moderated">Moderated t-test, as in limma</option>
@@ -97,6 +99,7 @@ $testing.cut_seen
                     <option value="fold">Fold change (ranks only)</option>
                 </param>
                 <when value="auto"/>
+                <when value="adjusted"/>
                 <when value="t"/>
                 <when value="welch"/>
                 <when value="moderated"/>
@@ -111,6 +114,10 @@ $testing.cut_seen
                 <when value="regularized"/>
                 <when value="fold"/>
             </conditional>
+            <param argument="--weights" type="select" label="Weight the genes by their components" help="The k-means and top-three rules, and keeping every gene, always go without.">
+                <option value="auto" selected="true">Yes (recommended)</option>
+                <option value="none">No</option>
+            </param>
             <param argument="--adjust" type="select" label="Correction for multiple testing">
                 <option value="qvalue" selected="true">Storey's q-values</option>
                 <option value="bh">Benjamini and Hochberg</option>
@@ -325,6 +332,9 @@ $testing.cut_seen
 Finds the genes whose expression differs between groups, at a chosen false discovery rate. Give it a matrix, a
 sample sheet and two groups; the other settings can stay as they are.
 
+It evens out the samples' levels, lets noisy samples and low counts count for less, and takes out the noise that many
+genes share, such as an unrecorded batch.
+
 Many genes of a study are not expressed, or hardly vary, and testing them makes it harder for the others to pass.
 MixSieve fits Gaussian mixtures to the genes, learns which parts hold the real differences, and gives those genes
 more weight. It can instead remove the lowest components before testing, as Marczyk et al. did:
@@ -375,7 +385,7 @@ Under *Interactions, measurements and replicates*:
   8      ``significant``      ``true`` or ``false``
   ====== ==================== ===========================================================
 
-- **plots**: the volcano plot, p-values, heat map and top gene of each test, and views of the samples.
+- **plots**: the volcano plot, p-values, heat map and top gene of each test, the hidden factors, and views of the samples.
 
 @COMMON_OUTPUTS_HELP@
 

@@ -60,6 +60,7 @@ STUDIES = {
     **{name: Public(f"u133/{name}", aside=True) for name in ("GSE14924_CD4", "GSE38666_stroma", "GSE19420")},
     "GSE6956C": Public("u133/GSE6956C", options={"blocks": "pair"}, aside=True),
     "GSE22780": Public("u133/GSE22780", options={"blocks": "block"}, aside=True),
+    "GSE5859": Public("truth/gse5859_sex", ("male", "female"), aside=True),
     "Bottomly": Public(
         "counts/bottomly", ("DBA2J", "C57BL6J"), "DBA2J", options={"blocks": "batch"}, aside=True
     ),

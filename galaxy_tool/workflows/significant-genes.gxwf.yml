@@ -64,8 +64,8 @@ steps:
       prior: {kind: none}
       annotation: null
       tables: null
-      testing: {method: {test: auto}, adjust: qvalue, min_log2_fold_change: 0, cut_seen: false}
-      preparation: {scale: auto, normalize: none, excluded: []}
+      testing: {method: {test: auto}, weights: auto, adjust: qvalue, min_log2_fold_change: 0, cut_seen: false}
+      preparation: {scale: auto, normalize: auto, excluded: []}
       mixture: {k: null, max_k: 15}
       layout:
         id_column: null

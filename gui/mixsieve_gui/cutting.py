@@ -63,6 +63,11 @@ def with_rule(settings: Settings, analysis: Analysis | None, rule: Rule | None) 
     return by_hand(settings, analysis, rule, remove=removed or [1])
 
 
+def with_weights(settings: Settings, weighted: bool) -> Settings:
+    rule = None if settings.rule == "weights" else settings.rule
+    return replace(settings, rule=rule, weights="auto" if weighted else "none")
+
+
 def with_signal(settings: Settings, signal: SignalName) -> Settings:
     """A threshold, a component or a K means nothing on another signal."""
     if signal == settings.signal:

@@ -24,6 +24,8 @@ def worded(text: str) -> str:
 
 
 def _as_control(named: Option) -> str:
+    if named.name == "normalize":
+        return "“Normalisation”, under Open"
     if named.aside and named.name not in ALLOWANCES:
         return ""
     if named.name.startswith("layout."):

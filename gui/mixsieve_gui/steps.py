@@ -36,8 +36,9 @@ def statuses(session: Session) -> dict[str, str]:
         found["Samples"] = " vs ".join(f"{design.sizes[group]} {group}" for group in design.contrasts[0])
     if analysis is None:
         return found | {"Filter": "Needs attention"}
-    weighted, removed = analysis.settings.chosen_rule == "weights", analysis.selection.removed_percent
-    found["Filter"] = "Weighted, not cut" if weighted and not removed else f"{removed:.1f}% removed"
+    found["Filter"] = f"{analysis.selection.removed_percent:.1f}% removed"
+    if analysis.comparisons and not analysis.selection.cuts:
+        found["Filter"] = "Weighted, not cut" if analysis.weighting else "Not cut"
     if len(analysis.comparisons) > 1:
         found["Results"] = count(len(analysis.comparisons), "comparison")
     elif analysis.comparisons:

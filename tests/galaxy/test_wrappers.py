@@ -145,7 +145,7 @@ def test_the_help_and_the_workflow_know_the_columns_of_the_results(experiment):
 
 
 def test_the_workflow_runs_this_version_with_its_defaults():
-    for name in "test", "adjust", "scale", "normalize", "max_k":
+    for name in "test", "weights", "adjust", "scale", "normalize", "max_k":
         assert f"{name}: {getattr(Settings, name)}" in WORKFLOW
     assert f"default: {Settings.fdr}" in WORKFLOW
     assert f"tool_version: {__version__}+galaxy{TOKENS['@VERSION_SUFFIX@']}" in WORKFLOW

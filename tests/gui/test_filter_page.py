@@ -95,8 +95,8 @@ def test_every_rule_on_offer_works(grouped):
 def test_a_new_k_or_signal_drops_a_cut_that_it_makes_meaningless(grouped):
     page = grouped.go("Filter")
     grouped.click_cell(page.components, 0)
-    points = page.bic.plot.layers[1]
-    grouped.click_plot(page.bic.view, 4, points.y[3])
+    points = page.beside.plot.layers[1]
+    grouped.click_plot(page.beside.view, 4, points.y[3])
     assert (grouped.analysis.mixture.k, grouped.analysis.settings.remove) == (4, ())
     grouped.drag(page.view, 4, 6)
     grouped.choose(page.method.signal, "log-variance")

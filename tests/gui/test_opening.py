@@ -28,7 +28,7 @@ def test_the_preview_corrects_a_role_and_the_scale_and_keeps_the_groups(grouped)
     assert list(grouped.session.study.matrix.annotations) == ["WT_1"]
     assert grouped.analysis.design.sizes == {"KO": 4, "WT": 3}
     grouped.choose(page.scale, "linear")
-    grouped.tick(page.quantile)
+    grouped.choose(page.normalize, "quantile")
     assert page.scale_found.value.text() == "Linear"
     assert "quantile" in grouped.analysis.expression.treatment
     for _ in range(3):
@@ -108,7 +108,7 @@ def test_airway_counts_go_from_their_sheet_to_a_paired_test(user, real_data):
 
 def test_a_ready_made_signal_offers_nothing_that_needs_samples(user, write_study):
     user.open(write_study(samples=["value"]))
-    assert not user.go("Open").quantile.isEnabled()
+    assert not user.go("Open").normalize.isEnabled()
     assert "Set groups" not in [
         b.text() for b in user.go("Results").findChildren(QPushButton) if b.isVisible()
     ]

@@ -1,5 +1,6 @@
 """The hidden factors as the user sees them: how strong they are, and which columns of the sheet they follow."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,7 +9,7 @@ from mixsieve.analysis import roles
 from mixsieve.data import SampleSheet
 from mixsieve.messages import aside
 from mixsieve.model import Design, Factor
-from mixsieve.model.hidden import Factors
+from mixsieve.model.hidden import Factors, Lean
 from mixsieve.model.linear import any_effect
 from mixsieve.numeric import Floats
 from mixsieve.steps import Step
@@ -69,21 +70,13 @@ def patterns_of(factors: Factors, design: Design, sheet: SampleSheet) -> tuple[P
     )
 
 
-def patterns_step(factors: Factors, patterns: tuple[Pattern, ...], removed: dict[str, Floats]) -> Step:
-    """`removed` has, for each test by name, the share of each factor that it took out."""
+def patterns_step(factors: Factors, patterns: tuple[Pattern, ...], leans: dict[str, Lean]) -> Step:
+    """`leans` has what each test, by name, did about them."""
     if not patterns:
         return Step("Hidden", "the genes share no noise beyond chance")
+    removed = {name: lean.removed for name, lean in leans.items()}
     gone = [float((shares * factors.variance_share).sum()) for shares in removed.values()] or [0]
     taken = "–".join(dict.fromkeys(f"{share:.0%}" for share in (min(gone), max(gone))))
-    followed = list(dict.fromkeys(each.columns[0] for each in patterns if each.columns))
-    advice = (
-        f"Noise that many genes share follows {quoted(followed)} of the sheet. If that is a "
-        "batch or another nuisance, and not an effect of what you test, allow for it as a block"
-        + aside("blocks")
-        + " or a measurement"
-        + aside("covariates")
-        + "."
-    )
     return Step(
         "Hidden",
         f"{count(len(factors.shared), 'factor')} that many genes share; "
@@ -93,8 +86,25 @@ def patterns_step(factors: Factors, patterns: tuple[Pattern, ...], removed: dict
             "follows": [list(each.columns) for each in patterns],
             "removed": {name: shares.round(4).tolist() for name, shares in removed.items()},
         },
-        notes=(advice,) * bool(followed),
+        notes=tuple(_advice(patterns, leans)),
     )
+
+
+def _advice(patterns: tuple[Pattern, ...], leans: dict[str, Lean]) -> Iterator[str]:
+    """Only the user knows whether a column is a nuisance, so none is allowed for unasked."""
+    known = {place: each.columns[0] for place, each in enumerate(patterns) if each.columns}
+    leaning = [name for place, name in known.items() if any(lean.stayed[place] for lean in leans.values())]
+    if known:
+        yield (
+            f"Noise that many genes share follows {quoted(dict.fromkeys(leaning or known.values()))} of the sheet. "
+            + "It also lines up with what is tested, so it was left in, and many listed genes may be due to it. "
+            * bool(leaning)
+            + "If that is a batch or another nuisance, and not an effect of what you test, allow for it as a block"
+            + aside("blocks")
+            + " or a measurement"
+            + aside("covariates")
+            + "."
+        )
 
 
 def _as_question(design: Design, sheet: SampleSheet, name: str, cells: tuple[str, ...]) -> Design | None:

@@ -171,8 +171,8 @@ class Analysis:
         summary = f"{label_of(method, fit.hypotheses)}, {self.test_reason}"
         yield replace(merged(tests), summary=summary, parameters={"test": self.test})
         if self.factors:
-            removed = {each.name: each.scores.lean.removed for each in self.comparisons if each.scores.lean}
-            yield patterns_step(self.factors, self.patterns, removed)
+            leans = {each.name: each.scores.lean for each in self.comparisons if each.scores.lean}
+            yield patterns_step(self.factors, self.patterns, leans)
         if self.weighting:
             yield self.weighting.step
         control = merged({each.name: each.step for each in self.comparisons})

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mixsieve.numeric import Floats, Integers
+from mixsieve.numeric import Flags, Floats, Integers
 from mixsieve.parallel import one_blas_thread
 
 # These bound the time alone: later factors are faint, and more genes give the same patterns.
@@ -47,6 +47,11 @@ class Lean:
     """About standard normal where the groups have nothing to do with the factor."""
     removed: Floats
     """The share of each factor that was taken out."""
+
+    @property
+    def stayed(self) -> Flags:
+        """The factors that were mostly left in, because they may be the effect itself."""
+        return np.abs(self.z) > _HALF_LEAN
 
     @property
     def slopes(self) -> Floats:

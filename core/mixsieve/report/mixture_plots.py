@@ -58,18 +58,19 @@ def mixture_backdrop(signal: Signal, mixture: Mixture | None) -> Backdrop:
 def mixture_plot(analysis: Analysis, backdrop: Backdrop | None = None, *, contrast: int = 0) -> Plot:
     """The paper's Figure 1, with that contrast's weights if it has any. Pass a `backdrop` to save time."""
     backdrop = backdrop or mixture_backdrop(analysis.signal, analysis.mixture)
-    weights = analysis.comparisons[contrast].weight if analysis.comparisons else None
+    weights = analysis.weighting.weights[contrast] if analysis.weighting else None
     return cut_plot(backdrop, analysis.selection, weights)
 
 
 def second_plot(analysis: Analysis, backdrop: Backdrop | None = None, *, contrast: int = 0) -> Plot:
     """The other mixture that the weights come from. Its components cannot be removed."""
     assert analysis.second is not None
+    weights = analysis.weighting.weights[contrast] if analysis.weighting else None
     signal, mixture = analysis.second.signal, analysis.second.fit.mixture
     plot = cut_plot(
         backdrop or mixture_backdrop(signal, mixture),
         keep_usable(signal),
-        analysis.comparisons[contrast].weight,
+        weights,
     )
     return replace(plot, title=f"Second mixture, of {count(mixture.k, 'component')}")
 

@@ -1,5 +1,7 @@
 """The mixture's components as a table, in which a click on a row keeps or removes one."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
@@ -8,6 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 from mixsieve.analysis import Analysis
 from mixsieve.filtering import Selection
 from mixsieve.mixture import Mixture
+from mixsieve.numeric import Integers
 from mixsieve.report.plots import Mark
 from mixsieve_gui.plotting.painting import style_of
 from mixsieve_gui.widgets.table import Column, TableView
@@ -39,8 +42,8 @@ class ComponentTable(TableView):
             [
                 Column(
                     "Component",
-                    lambda row: f"{row + 1}   {'Removed' if removed[row] else 'Kept'}",
-                    116,
+                    lambda row: f"{row + 1}{'  cut' * bool(removed[row])}",
+                    84,
                     colour=lambda row: style_of(Mark(role="removed")).colour if removed[row] else None,
                     ticked=lambda row: not removed[row],
                     edit=lambda row, _: self.toggled.emit(row + 1),
@@ -53,12 +56,13 @@ class ComponentTable(TableView):
                     "Share", lambda row: f"{mixture.weights[row]:.1%}", 60, True, "Its part of the mixture"
                 ),
                 Column(
-                    "Genes kept",
+                    "Genes",
                     lambda row: f"{kept[row]:,}",
-                    84,
+                    60,
                     True,
-                    "Of the genes most likely to be in it",
+                    "The kept genes that are most likely to be in it",
                 ),
+                *_outcome(analysis, self._members, mixture.k),
             ],
             mixture.k,
         )
@@ -77,3 +81,14 @@ class ComponentTable(TableView):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         """Qt would tick the box a second time."""
+
+
+def _outcome(analysis: Analysis, members: Integers, k: int) -> Iterator[Column]:
+    """Each component's weight and discoveries, in the first comparison."""
+    if not analysis.comparisons or analysis.comparison.adjustment is None:
+        return
+    weights, found = analysis.comparison.by_component(members.astype(float), k)
+    if analysis.weighting:
+        texts = [f"{weight:.2f}" if weight == weight else "–" for weight in weights]
+        yield Column("Weight", texts.__getitem__, 60, True, "Above 1, its genes are found more easily")
+    yield Column("Found", lambda row: f"{found[row]:,}", 60, True, "Its significant genes")

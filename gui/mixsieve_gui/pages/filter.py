@@ -1,19 +1,18 @@
 """Filter: the mixture, live. Click its components, drag its threshold, and watch the counts follow."""
 
-from dataclasses import replace
-
 import numpy as np
 from PySide6.QtWidgets import QStackedWidget
 
 from mixsieve.analysis import Analysis
 from mixsieve.filtering import REASONS, Selection
 from mixsieve.report.labels import shortened
-from mixsieve.report.mixture_plots import Backdrop, bic_plot, cut_plot, mixture_backdrop
+from mixsieve.report.mixture_plots import Backdrop, cut_plot, mixture_backdrop
 from mixsieve.report.plots import Rule
 from mixsieve_gui import cutting, genes
 from mixsieve_gui.pages.components import ComponentTable
 from mixsieve_gui.pages.filter_controls import CutFigures, MethodPanel
 from mixsieve_gui.pages.page import Page, Services
+from mixsieve_gui.pages.side_plots import SidePlots
 from mixsieve_gui.pages.sweep import SweepCard
 from mixsieve_gui.plotting.card import PlotCard
 from mixsieve_gui.plotting.cut_view import CutView
@@ -36,9 +35,7 @@ class FilterPage(Page):
         self.view.name_of = self._describe_component
         self.view.picked.connect(self._toggle)
         self.view.dragged.connect(self._drag)
-        self.mixture, self.bic = PlotCard(view=self.view), PlotCard("Number of components")
-        self.bic.view.name_of = lambda k: f"Fit {k} components"
-        self.bic.view.picked.connect(lambda k: self.session.adjust(lambda now: cutting.with_k(now, k)))
+        self.mixture, self.beside = PlotCard(view=self.view), SidePlots(self.session)
         self.components = ComponentTable()
         self.components.toggled.connect(self._toggle)
         self.figures, self.method = CutFigures(self.session), MethodPanel(self.session)
@@ -49,7 +46,7 @@ class FilterPage(Page):
         table.body.setContentsMargins(10, 6, 10, 6)
         self.sweep, self._lower = SweepCard(services.desk), QStackedWidget()
         self.sweep.toggled.connect(self._show_sweep)
-        self._lower.addWidget(self.split("filter/lower", (table, 58), (self.bic, 42)))
+        self._lower.addWidget(self.split("filter/lower", (table, 62), (self.beside, 38)))
         self._lower.addWidget(self.sweep)
         self.problem, self._stack = EmptyState(), QStackedWidget()
         self._plots = self.split("filter", (self.mixture, 64), (self._lower, 36), upright=True)
@@ -103,23 +100,18 @@ class FilterPage(Page):
         old = self._backdrop
         if old is None or old.signal is not analysis.signal or old.mixture is not analysis.mixture:
             self._backdrop = mixture_backdrop(analysis.signal, analysis.mixture)
-            if analysis.fit:
-                plot = bic_plot(analysis.fit)
-                self.bic.show_plot(replace(plot, y=replace(plot.y, label="ΔBIC + 1")))
-            else:
-                self.bic.say("There are too few genes for a mixture.")
         assert self._backdrop is not None
-        current = selection is analysis.selection
-        weights = analysis.comparison.weight if current and analysis.comparisons else None
+        self.beside.display(analysis)
+        weights = analysis.weighting.weights[0] if analysis.weighting else None
         # The worker's answer brings the cut that is already on screen; drawing it again would slow a drag.
         wanted = (
             self._backdrop,
             selection.threshold,
             selection.components,
             selection.explanation,
-            id(weights),
+            analysis.weighting,
         )
-        if wanted != self._drawn or weights is not None:
+        if wanted != self._drawn:
             self._drawn = wanted
             # The same margin with and without the weights' axis, or the plot would shift under a drag.
             self.view.right_margin = _WEIGHT_AXIS if analysis.comparisons else CutView.right_margin

@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QAbstractSpinBox, QWidget
 from mixsieve.analysis import Settings
 from mixsieve.analysis.settings import Rule
 from mixsieve.filtering import Selection
+from mixsieve.filtering.describing import set_aside_for
 from mixsieve.text import count
 from mixsieve_gui import cutting
 from mixsieve_gui.messages import gain, sentence
 from mixsieve_gui.session import Session
 from mixsieve_gui.widgets.boxes import column, field
-from mixsieve_gui.widgets.controls import Choice, NumberBox, button, label
+from mixsieve_gui.widgets.controls import Choice, NumberBox, button, label, tick_box
 from mixsieve_gui.widgets.figures import Figure, figure_row
 
 SIGNALS = {
@@ -22,7 +23,7 @@ SIGNALS = {
     "linear-variance": "Variance of linear values",
 }
 _RULES = {
-    "weights": "Weight the genes",
+    "weights": "No cut",
     "auto": "Cut the background",
     "top3": "Keep the top 3 components",
     "kmeans": "Split by k-means",
@@ -31,9 +32,9 @@ _RULES = {
     "percent": "Percentage, by hand",
     "detection": "Detection calls (MAS 5.0)",
     "pvac": "Probe agreement (PVAC)",
-    "none": "No filter",
+    "none": "Keep every gene",
 }
-_WEIGHTS = "Those that sit where real changes are common get more weight, and are found more easily."
+_WEIGHTS = "Components that hold many discoveries get more weight, so their genes are found more easily."
 _NO_THRESHOLD = -1e12
 
 
@@ -85,6 +86,8 @@ class CutFigures(QWidget):
         self.percent.display(selection.removed_percent)
         kept, total = int(selection.kept.sum()), len(selection.kept)
         self.removed.remark.setText(count(total - kept, "gene"))
+        aside = not selection.cuts and kept < total
+        self.removed.name.setText(f"Set aside: {set_aside_for(selection)}" if aside else "Removed")
         self.kept.display(f"{kept:,}", f"of {total:,}")
         comparison = analysis.comparison if analysis.comparisons else None
         if comparison is None or comparison.adjustment is None:
@@ -124,10 +127,15 @@ class MethodPanel(QWidget):
             lambda k: session.adjust(lambda settings: cutting.with_k(settings, k)),
             "Or click a point of the BIC curve",
         )
+        self.weights = tick_box(
+            "Weight the genes",
+            lambda on: session.adjust(lambda settings: cutting.with_weights(settings, on)),
+            f"{_WEIGHTS} The paper's rules, and keeping every gene, go without weights.",
+        )
         self.automatic = button(
             "Back to automatic",
             lambda: session.adjust(cutting.automatic),
-            tip="Let MixSieve choose all three (Ctrl+R)",
+            tip="Let MixSieve choose all of these (Ctrl+R)",
         )
         self.explanation = label(kind="small", wrap=True)
         self.setLayout(
@@ -135,6 +143,7 @@ class MethodPanel(QWidget):
                 field("Signal", self.signal),
                 field("Components", self.k),
                 field("Rule", self.rule),
+                self.weights,
                 self.explanation,
                 self.automatic,
                 gap=10,
@@ -163,6 +172,9 @@ class MethodPanel(QWidget):
         by_bic = f"{best}, the best by BIC" if best else "The best by BIC"
         self.k.offer({None: by_bic, **{k: str(k) for k in numbers}}, settings.k)
         self.automatic.setEnabled(not cutting.is_automatic(settings))
-        weighted = settings.chosen_rule == "weights"
+        weighted = settings.weighted
+        self.weights.setVisible(settings.compares)
+        self.weights.setEnabled(settings.can_be_weighted)
+        self.weights.setChecked(weighted)
         why = sentence(selection.explanation) if selection else ""
         self.explanation.setText(f"{why} {_WEIGHTS}" if weighted and why else why)

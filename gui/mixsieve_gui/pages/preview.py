@@ -13,11 +13,12 @@ from mixsieve_gui import reading, theme
 from mixsieve_gui.messages import worded
 from mixsieve_gui.pages.page import Page, Services
 from mixsieve_gui.widgets.boxes import GAP, STRETCH, Card, boxed, column, divider, field, row, scrolled
-from mixsieve_gui.widgets.controls import Choice, ShortLabel, button, label, tick_box
+from mixsieve_gui.widgets.controls import Choice, ShortLabel, button, label
 from mixsieve_gui.widgets.figures import Figure, figure_row
 from mixsieve_gui.widgets.reading_options import ReadingOptions
 from mixsieve_gui.widgets.table import Column, TableView
 
+_NORMALIZATIONS = {"auto": "Automatic", "quantile": "By quantiles", "none": "Leave the values as they are"}
 _SCALES = {"log2": "Log2", "linear": "Linear", "counts": "Counts"}
 _ROLES = {"id": "Gene ID", "annotation": "Annotation", "sample": "Sample"}
 _MOST_SAMPLES = 2000
@@ -39,10 +40,11 @@ class PreviewPage(Page):
         self.table, self._name = TableView("The matrix as it was read"), ShortLabel(kind="heading")
         self.scale = Choice("Scale", lambda scale: self.session.edit(scale=scale), "What the numbers are")
         self._scale_reason, self._problem = label(kind="small", wrap=True), label(kind="note", wrap=True)
-        self.quantile = tick_box(
-            "Quantile-normalise",
-            lambda on: self.session.edit(normalize="quantile" if on else "none"),
-            "Give every sample the same distribution. Use it if the curves on the Samples page lie apart.",
+        self.normalize = Choice(
+            "Normalisation",
+            lambda how: self.session.edit(normalize=how),
+            "Automatic evens out each sample's overall level for a comparison. Use quantiles if the curves on the "
+            "Samples page differ in shape.",
         )
         self.annotate = button("Add a table…", services.opener.browse_for_annotation)
         self.unannotate = button("Remove", lambda: self.session.change(reading.without_annotation), "quiet")
@@ -67,7 +69,10 @@ class PreviewPage(Page):
             )
         )
         values = column(
-            label("Values", "heading"), field("Scale", self.scale), self._scale_reason, self.quantile
+            label("Values", "heading"),
+            field("Scale", self.scale),
+            field("Normalisation", self.normalize),
+            self._scale_reason,
         )
         names = column(
             row(label("Annotations", "heading"), STRETCH, self.unannotate, self.annotate), self.joined, gap=4
@@ -102,11 +107,11 @@ class PreviewPage(Page):
         if ready_made:
             reason = "The file has one value a gene, which is fitted as it stands."
         self._scale_reason.setText(reason)
-        for control in (self.scale, self.quantile):
+        for control in (self.scale, self.normalize):
             control.setEnabled(not ready_made)
         self._problem.setText(self.session.problem)
         self._problem.setVisible(bool(self.session.problem))
-        self.quantile.setChecked(settings.normalize == "quantile")
+        self.normalize.offer(_NORMALIZATIONS, settings.normalize)
         self._file_options.setVisible(not study.files("cdf"))
         # Once the table is turned round, the columns on screen are not those of the file.
         self._role_fields.setVisible(not settings.layout.samples_in_rows)

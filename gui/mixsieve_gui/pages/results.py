@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar
 from mixsieve.analysis import Analysis
 from mixsieve.analysis.comparison import Comparison
 from mixsieve.numeric import Flags
+from mixsieve.report.factor_plots import factor_plot
 from mixsieve.report.gene_plots import gene_plot
 from mixsieve.report.plots import Plot
 from mixsieve.report.reference_plots import experiment_gene_plot
@@ -31,7 +32,7 @@ _TABS: dict[str, Callable[[Analysis, Comparison], Plot]] = {
     "P-values": lambda _, comparison: p_value_plot(comparison),
     "Heat map": lambda analysis, comparison: heat_map_plot(analysis, comparison, most=15),
 }
-_BY_GROUP = "By group"
+_HIDDEN, _BY_GROUP = "Hidden factors", "By group"
 _NONE_FOUND = (
     "No gene is significant at these limits, which is common with few samples. The ranking is what to look at: "
     "the genes at the top are the best candidates to confirm."
@@ -61,10 +62,12 @@ class ResultsPage(Page):
         )
         self.tabs = QTabBar()
         self.tabs.setExpanding(False)
-        for name in (*_TABS, _BY_GROUP):
+        for name in (*_TABS, _HIDDEN, _BY_GROUP):
             self.tabs.addTab(name)
         self.tabs.currentChanged.connect(self._draw)
         self.overview, self.gene = PlotCard(header=self.tabs), PlotCard()
+        self.factors = label(kind="small", wrap=True)
+        self.overview.body.addWidget(self.factors)
         self.overview.view.picked.connect(self._pick)
         self.gene.view.name_of = self._sample_name
 
@@ -105,7 +108,8 @@ class ResultsPage(Page):
         if _has_reference(analysis) and not _has_reference(self._analysis):
             self._plots.setSizes([5400, 4600])
         self._analysis, self.comparison = analysis, comparison
-        self.tabs.setTabVisible(len(_TABS), _has_reference(analysis))
+        self.tabs.setTabVisible(len(_TABS) + 1, _has_reference(analysis))
+        self.tabs.setTabVisible(len(_TABS), bool(analysis.patterns))
         ranks_only = comparison is not None and comparison.adjustment is None
         self.advice.setVisible(
             bool(comparison and comparison.tested.any() and not (ranks_only or comparison.discoveries))
@@ -205,7 +209,11 @@ class ResultsPage(Page):
             return
         tab = self.tabs.tabText(self.tabs.currentIndex())
         self._point_out()
-        if tab == _BY_GROUP:
+        self.factors.setVisible(tab == _HIDDEN)
+        if tab == _HIDDEN and self._analysis.patterns:
+            self.factors.setText(_describe_factors(self._analysis, self.comparison))
+            self.overview.show_plot(factor_plot(self._analysis))
+        elif tab in (_BY_GROUP, _HIDDEN):
             self.overview.show_plot(self._gene_plot(self._analysis, self._gene))
         elif not self.comparison.tested.any():
             self.overview.say("No gene was tested.")
@@ -217,16 +225,21 @@ class ResultsPage(Page):
             )
 
     def _point_out(self) -> None:
-        """The points of the values by group are samples, not genes."""
-        by_group = self.tabs.currentIndex() == len(_TABS)
-        self.overview.view.name_of = None if by_group else self._gene_name
-        self.overview.view.choose(() if by_group else (self._gene,))
+        self.overview.view.name_of = self._sample_name if self._shows_samples else self._gene_name
+        self.overview.view.choose(() if self._shows_samples else (self._gene,))
+
+    @property
+    def _shows_samples(self) -> bool:
+        """Whether the points of the upper plot are samples, not genes."""
+        return self.tabs.currentIndex() >= len(_TABS)
 
     def _gene_name(self, gene: int) -> str:
         return genes.full_name(self._analysis.study, gene) if self._analysis else ""
 
     def _pick(self, gene: int) -> None:
         """A gene that the search hides is brought back into the table."""
+        if self._shows_samples:
+            return
         if gene not in self.table.genes:
             self.only_found.setChecked(False)
             self.search.clear()
@@ -252,6 +265,16 @@ class ResultsPage(Page):
             self.tally.setText(f"Copied {count(len(chosen), 'gene')} to the clipboard")
 
         self._worker.replace("Copying", write, done, self.services.desk.show_error)
+
+
+def _describe_factors(analysis: Analysis, comparison: Comparison) -> str:
+    lean = comparison.scores.lean
+    return "\n".join(
+        f"Factor {number} follows {pattern.follows}. "
+        + (f"{lean.removed[number - 1]:.0%} of it was taken out." if lean else "An F-test leaves it in.")
+        for number, pattern in enumerate(analysis.patterns, 1)
+        if number <= 2 or pattern.columns
+    )
 
 
 def _in_reference(analysis: Analysis, gene: int) -> Plot | None:

@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QStackedWidget, QTextEdit, QWidget
 from mixsieve.analysis import Analysis, methods_text, references
 from mixsieve.citations import HOW_TO_CITE
 from mixsieve.preparation.overview import principal_components, sample_densities
+from mixsieve.report.factor_plots import factor_plot
 from mixsieve.report.figures import FORMATS
 from mixsieve.report.gene_plots import gene_plot
-from mixsieve.report.mixture_plots import bic_plot, mixture_plot
+from mixsieve.report.mixture_plots import bic_plot, mixture_plot, second_plot
 from mixsieve.report.plots import Plot
 from mixsieve.report.reference_plots import modes_plot
 from mixsieve.report.result_plots import heat_map_plot, ma_plot, p_value_plot, volcano_plot
@@ -110,6 +111,10 @@ def figures_of(analysis: Analysis, gene: int | None) -> dict[str, Callable[[], P
             figures[f"Heat map{of}"] = partial(heat_map_plot, analysis, comparison)
         if comparison.adjustment:
             figures[f"P-values{of}"] = partial(p_value_plot, comparison)
+    if analysis.second:
+        figures["Second mixture"] = partial(second_plot, analysis)
+    if analysis.patterns:
+        figures["Hidden factors"] = partial(factor_plot, analysis)
     if analysis.fit:
         figures["BIC curve"] = partial(bic_plot, analysis.fit)
     if reference := analysis.study.reference:

@@ -1,0 +1,55 @@
+"""Beside the table of components: the choice of their number, or the second mixture that the weights come from."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QTabBar
+
+from mixsieve.analysis import Analysis
+from mixsieve.report.mixture_plots import bic_plot, second_plot
+from mixsieve_gui import cutting
+from mixsieve_gui.plotting.card import PlotCard
+from mixsieve_gui.session import Session
+
+_BIC, _SECOND = range(2)
+
+
+class SidePlots(PlotCard):
+    def __init__(self, session: Session) -> None:
+        self.tabs = QTabBar()
+        super().__init__(header=self.tabs)
+        self._session = session
+        self._drawn: object = None
+        self.tabs.setExpanding(False)
+        for name in "How many?", "Second mixture":
+            self.tabs.addTab(name)
+        self.tabs.currentChanged.connect(session.changed)
+        self.view.name_of = self._describe
+        self.view.picked.connect(self._pick)
+
+    def display(self, analysis: Analysis) -> None:
+        self.tabs.setTabVisible(_SECOND, analysis.second is not None)
+        second = self.tabs.currentIndex() == _SECOND and analysis.second is not None
+        if (wanted := (second, analysis.weighting if second else analysis.fit)) == self._drawn:
+            return
+        self._drawn = wanted
+        if second:
+            plot = second_plot(analysis)
+            # The card is too small for a legend.
+            self.show_plot(replace(plot, layers=tuple(replace(layer, label="") for layer in plot.layers)))
+        elif analysis.fit:
+            plot = bic_plot(analysis.fit)
+            self.show_plot(replace(plot, y=replace(plot.y, label="ΔBIC + 1")))
+        else:
+            self.say("There are too few genes for a mixture.")
+
+    def _describe(self, number: int) -> str:
+        analysis = self._session.analysis
+        if self.tabs.currentIndex() == _BIC or not (analysis and analysis.second):
+            return f"Fit {number} components"
+        signal, mixture = analysis.second.signal, analysis.second.fit.mixture
+        weights, found = analysis.comparison.by_component(signal.components_in(mixture), mixture.k)
+        return f"Component {number}: weight {weights[number - 1]:.2f}, {found[number - 1]:,} found"
+
+    def _pick(self, k: int) -> None:
+        if self.tabs.currentIndex() == _BIC:
+            self._session.adjust(lambda now: cutting.with_k(now, k))
