@@ -32,7 +32,7 @@ def measure() -> Iterator[Row]:
         if len(times) == 1:
             yield Row(job, Cost(times[0]), remark="the aim is under 100 ms")
         else:
-            aim = 200 if "discoveries" in job else 33
+            aim = 300 if "discoveries" in job else 33
             remark = f"median of {len(times)}, slowest {1000 * max(times):.0f} ms; the aim is {aim} ms"
             yield Row(job, Cost(statistics.median(times)), remark=remark)
 

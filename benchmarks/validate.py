@@ -8,10 +8,10 @@ from validation import errors, paper, peers, references, subjects
 OPENING = """
 # Validation
 
-`make validation` measures all of this again, in about half an hour, and `make validation ONLY=peers` one section.
+`make validation` measures all of this again, in about an hour, and `make validation ONLY=peers` one section.
 It needs the [public data and the R packages](development.md#real-data-and-r). Every run is seeded. *Default* is
-`compare` with no options; *moderated* is limma's robust trend test; *t* is the plain t-test. All report at a
-promised FDR of 5%, with an estimated share of unchanged genes.
+`compare` with no options. All methods report at a promised false discovery rate (FDR) of 5%, with an estimated share of
+unchanged genes. Studies marked † were set aside until the default's design was fixed.
 """
 
 if __name__ == "__main__":

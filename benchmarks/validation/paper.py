@@ -42,7 +42,11 @@ def section(folder: Path) -> str:
         strict=True,
     )
 
-    spike, settings = open_study("truth/golden_spike"), Settings(contrasts=(("spike", "control"),))
+    spike, settings = (
+        open_study("truth/golden_spike"),
+        Settings(contrasts=(("spike", "control"),), normalize="none"),
+    )
+    plain = replace(settings, test="t", weights="none")
     truth, _ = read_truth(DATA / "truth" / "golden_spike.truth.tsv", spike.matrix)
     spiked = against_truth(spike, settings, truth)
     ranking = spiked.summary_table()
@@ -52,7 +56,7 @@ def section(folder: Path) -> str:
         strict=True,
     )
 
-    cuts = sweep(leukemia(), replace(settings, contrasts=(("BCR/ABL", "NEG"),)))
+    cuts = sweep(leukemia(), replace(plain, contrasts=(("BCR/ABL", "NEG"),)))
     alv = next(p.discoveries for p in cuts.points if (p.signal, p.rule) == ("log-variance", "kmeans"))
     return f"""
 ## The filtering paper, redrawn
@@ -80,7 +84,7 @@ them are unspiked, which flatters a cut on the mean: such cuts beat the default.
 
 {figure("paper-spike", plots.sensitivity_curves(spiked))}
 
-{figure("paper-f1", plots.sweep_plot(sweep(spike, settings, truth=truth), f1=True))}
+{figure("paper-f1", plots.sweep_plot(sweep(spike, plain, truth=truth), f1=True))}
 
 {table(["method", "AUC", "best F1", "FDP"], spiked_rows)}
 

@@ -48,7 +48,7 @@ def section(folder: Path, draws: Draws | None = None) -> str:
         f"The gold list is the top {TOP} by |t| on all of a study's samples. Hits are how many of them stand in the "
         f"top {TOP} of a small draw, averaged over {draws.default} draws. *Shuffled* is the default with the "
         f"reference's genes shuffled, over limma-trend, in the first {draws.shuffled} draws. It then falls back on the "
-        "moderated t, whose robust prior is not quite limma-trend's.",
+        "test without a reference.",
         "First with every test study quantile-mapped to its reference's distribution, so that all methods and the gold "
         "list see the same values:",
         *_hits(mapped, {}, draws),

@@ -1,6 +1,7 @@
 """Replicates and repeated measures, beside limma's duplicateCorrelation."""
 
 import tempfile
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -8,11 +9,12 @@ import pandas as pd
 from harness import r_numbers
 from pages import table
 from validation.studies import null_samples
+from validation.trials import on_all_cores
 
 import mixsieve
 from mixsieve.fdr import estimate_null_share, q_values
 
-RUNS, GENES = 30, 4000
+RUNS, GENES = 20, 4000
 # Subjects a group, the samples of each, and whether those are at different times.
 DESIGNS = {
     "3 v 3, 2 replicates": (3, 2, False),
@@ -24,7 +26,7 @@ NOISES = ("one correlation", "correlations differ", "real subjects")
 
 def section(folder: Path) -> str:
     arrays = null_samples("leukemia").null_arrays[:GENES]
-    rows = [_row(name, noise, arrays) for name in DESIGNS for noise in NOISES]
+    rows = on_all_cores(lambda case: _row(*case, arrays), product(DESIGNS, NOISES))
     return f"""
 ## Replicates and repeated measures
 

@@ -23,9 +23,10 @@ from mixsieve_gui.preferences import Preferences
 from mixsieve_gui.window import Window
 
 # The three probe sets of ABL1, the gene that defines the BCR/ABL group, and their log2 fold changes in limma.
+# Evening out the arrays' levels moves those by under 0.01.
 _TOP_GENES = {"1636_g_at": 1.1000, "39730_at": 1.1525, "1635_at": 1.2027}
-# Another processor's rounding may move a gene or two across the FDR.
-_DISCOVERIES = range(320, 327)
+# Another processor's rounding may move some genes across the FDR.
+_DISCOVERIES = range(455, 480)
 _PATIENCE_SECONDS = 300
 
 
@@ -87,7 +88,7 @@ def _check_answer(analysis: Analysis) -> str:
     comparison, ids = analysis.comparisons[0], analysis.study.matrix.ids
     top = {ids[row]: float(comparison.log2_fold_change[row]) for row in comparison.order[: len(_TOP_GENES)]}
     _expect(
-        all(abs(top.get(gene, 0) - change) < 1e-3 for gene, change in _TOP_GENES.items()),
+        all(abs(top.get(gene, 0) - change) < 0.01 for gene, change in _TOP_GENES.items()),
         f"The example's top genes are {top}, but should be {_TOP_GENES}.",
     )
     _expect(

@@ -13,6 +13,7 @@ from mixsieve.preparation import tmm_factors
 
 FROZEN = Path(__file__).parent / "frozen"
 LEUKEMIA = ("BCR/ABL", "NEG")
+PLAIN = {"rule": "none", "test": "t", "normalize": "none"}
 
 
 def frozen(name):
@@ -30,7 +31,7 @@ def frozen(name):
 )
 def test_leukemia_matches_t_test_and_qvalue(leukemia, options, ours, theirs, tolerance):
     expected = frozen("leukemia.tsv")
-    results = mixsieve.compare(leukemia, contrast=LEUKEMIA, rule="none", **options).results
+    results = mixsieve.compare(leukemia, contrast=LEUKEMIA, **PLAIN | options).results
     assert_allclose(results.loc[expected["id"], ours], expected[theirs], rtol=tolerance)
 
 
@@ -38,12 +39,12 @@ def test_leukemia_discoveries(leukemia):
     def found(**options):
         return mixsieve.compare(leukemia, contrast=LEUKEMIA, **options).comparison
 
-    assert found(rule="none", adjust="bh").discoveries == 169
-    assert found(rule="none").discoveries == 176
-    published = found(signal="log-variance", rule="kmeans")
+    assert found(**PLAIN, adjust="bh").discoveries == 169
+    assert found(**PLAIN).discoveries == 176
+    published = found(signal="log-variance", rule="kmeans", normalize="none")
     assert published.discoveries >= 270
     assert published.unfiltered_discoveries == 176
-    assert found().discoveries >= 320
+    assert found(signal="log-variance", rule="kmeans").discoveries >= 270
 
 
 @pytest.mark.parametrize(("test", "tolerance"), [("t", 1e-9), ("moderated", 1e-6)])
@@ -55,6 +56,7 @@ def test_three_groups_two_blocks_and_missing_values_match_limma(test, tolerance)
         contrasts=[("c", "a"), ("c", "b")],
         blocks=["donor", "batch"],
         rule="none",
+        normalize="none",
         test=test,
     )
     for base, comparison in zip("ab", analysis.comparisons, strict=True):

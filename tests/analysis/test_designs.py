@@ -122,7 +122,7 @@ def test_the_command_and_the_record_repeat_it(study, question, tmp_path):
     assert len({(tmp_path / name / "results.tsv").read_bytes() for name in ("library", "typed")}) == 1
     assert_frame_equal(mixsieve.rerun(tmp_path / "typed" / "run.json").results, analysis.results)
     steps = json.loads((tmp_path / "typed" / "run.json").read_text())["steps"]
-    assert [step["name"] for step in steps][-3:] == ["Design", "Test", "Error control"]
+    assert {"Design", "Precision", "Test", "Weights", "Error control"} <= {step["name"] for step in steps}
 
 
 @pytest.mark.parametrize(
@@ -147,7 +147,7 @@ def test_a_sentence_reads_the_design_back(study, options, sentence):
 
 def test_the_methods_name_the_f_test_for_the_tests_that_had_one(study):
     text = methods_text(mixsieve.compare(*study, **QUESTIONS["repeated"]))
-    assert "For ko vs wt: interaction with time: Genes were tested by the moderated F-test." in text
+    assert "For ko vs wt: interaction with time: Genes were tested by the adjusted F-test." in text
     assert "ko (n = 4 subjects)" in text
 
 

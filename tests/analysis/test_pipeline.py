@@ -72,7 +72,7 @@ def test_a_gene_that_cannot_be_tested_has_a_status_and_no_p_value(experiment, te
     matrix.iloc[2] = 7.1
     matrix.iloc[3] = [7.1] * 5 + [8.3] * 5
     matrix.iloc[4] = [7, *[np.nan] * 8, 9]
-    rows = compare(matrix, sheet, rule="none", test=test).results.loc[matrix.index[:5]]
+    rows = compare(matrix, sheet, rule="none", test=test, normalize="none").results.loc[matrix.index[:5]]
     assert list(rows["status"]) == ["too_few_values"] * 2 + ["no_variation"] * 2 + ["too_few_values"]
     assert rows[["p_value", "q_value", "rank"]].isna().all().all()
     assert not rows["significant"].any()
@@ -98,13 +98,25 @@ def test_linear_values_give_the_same_result_as_their_logs(experiment):
     assert np.array_equal(linear.filtered, (2**matrix)[linear.selection.kept])
 
 
-def test_auto_picks_the_test_from_the_design_alone(experiment):
-    matrix, sheet = experiment
-    three_a_group = sheet[sheet["pair"] < "d"].reset_index(drop=True)
-    assert compare(matrix, sheet).test == "t"
-    assert compare(matrix, sheet, blocks="pair").test == "moderated"
-    assert compare(matrix, three_a_group).test == "moderated"
-    assert compare(matrix, three_a_group, rule="auto").test == "t"
+@pytest.mark.parametrize(
+    ("options", "test", "weighted"),
+    [
+        ({}, "adjusted", True),
+        ({"blocks": "pair"}, "adjusted", True),
+        ({"rule": "auto"}, "adjusted", True),
+        ({"remove": [1]}, "adjusted", True),
+        ({"weights": "none"}, "adjusted", False),
+        ({"test": "moderated", "percent": 20}, "moderated", True),
+        ({"rule": "none"}, "adjusted", False),
+        ({"rule": "kmeans"}, "t", False),
+        ({"signal": "log-variance"}, "t", True),
+    ],
+)
+def test_cut_weights_and_test_are_separate_but_for_the_papers_rules_and_invalid_pairs(
+    experiment, options, test, weighted
+):
+    analysis = compare(*experiment, **options)
+    assert (analysis.test, analysis.comparison.weight is not None) == (test, weighted)
 
 
 def test_a_changed_setting_redoes_only_what_depends_on_it(experiment):
@@ -116,6 +128,8 @@ def test_a_changed_setting_redoes_only_what_depends_on_it(experiment):
         {"k": 3},
         {"signal": "log-variance"},
         {"rule": None},
+        {"rule": "none"},
+        {"weights": "none"},
     ]
     for change in [*changes, {"test": "moderated"}, {"blocks": ["pair"]}, {"exclude": ["KO_a"]}]:
         settings = replace(first.settings, **change)
@@ -149,7 +163,8 @@ def test_unnormalised_samples_are_pointed_out_and_can_be_normalised(experiment):
     matrix, sheet = experiment
     assert compare(matrix, sheet).notes == ()
     matrix["WT_b"] += 2
-    assert "`WT_b`" in compare(matrix, sheet).notes[0]
+    assert "`WT_b`" in compare(matrix, sheet, normalize="none").notes[0]
+    assert "`WT` were on average 0.4 log2 units above" in compare(matrix, sheet).notes[0]
     mended = compare(matrix, sheet, normalize="quantile")
     assert mended.notes == ()
     assert np.ptp(mended.expression.values.mean(axis=0)) < 1e-3
@@ -157,9 +172,9 @@ def test_unnormalised_samples_are_pointed_out_and_can_be_normalised(experiment):
 
 def test_a_handful_of_genes_can_be_tested_but_not_filtered(experiment):
     matrix, sheet = experiment
-    assert compare(matrix[-8:], sheet, rule="none").comparison.discoveries == 8
+    assert compare(matrix[-8:], sheet).comparison.discoveries == 8
     with pytest.raises(InputError, match=r'8 genes.*at least 20.*rule="none"'):
-        compare(matrix[-8:], sheet)
+        compare(matrix[-8:], sheet, rule="auto")
 
 
 def test_a_filter_that_removes_everything_says_so(experiment):
@@ -240,17 +255,6 @@ def test_zeros_among_linear_values_leave_fold_changes_alone_in_any_unit(experime
     assert np.median(changes[900:]) == pytest.approx(1.5, abs=0.1)
 
 
-def test_a_background_of_wildly_scattered_variances_does_not_weaken_the_prior_of_the_rest(experiment):
-    matrix, sheet = experiment
-    random = np.random.default_rng(0)
-    matrix.iloc[:400] = 3 + random.normal(size=(400, 10)) * 10 ** random.uniform(-5, -1, (400, 1))
-    few = sheet[sheet["pair"] < "c"].reset_index(drop=True)
-    apart, together = (
-        compare(matrix, few, test=test).comparison.p_value[900:] for test in ("auto", "moderated")
-    )
-    assert np.median(apart) < np.median(together) / 100
-
-
 def test_a_sheet_may_have_more_samples_than_the_matrix_if_they_are_not_analysed(experiment):
     matrix, sheet = experiment
     longer = pd.concat(
@@ -287,5 +291,5 @@ def test_genes_that_a_noisier_reference_lacks_do_not_crowd_the_top(experiment, t
 def test_a_strong_hidden_batch_is_pointed_out_until_it_is_a_block(experiment):
     matrix, sheet = experiment
     matrix += np.outer(np.random.default_rng(0).normal(size=1000), sheet["pair"] < "c")
-    assert "weights were turned down" in compare(matrix, sheet).notes[0]
+    assert "follows `pair`" in compare(matrix, sheet).notes[0]
     assert compare(matrix, sheet, blocks="pair").notes == ()

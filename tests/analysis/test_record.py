@@ -4,13 +4,33 @@ from pathlib import Path
 
 import mixsieve
 
+FROZEN = Path(__file__).parent / "frozen"
+
 
 def test_a_version_1_record_opens_whole():
     """The frozen file stands for what users have stored. Never write it again: add one for each new version."""
-    path = Path(__file__).parent / "frozen" / "run_version_1.json"
+    path = FROZEN / "run_version_1.json"
     stored, analysis = json.loads(path.read_text(encoding="utf-8")), mixsieve.rerun(path)
     assert stored["settings"].items() <= json.loads(json.dumps(asdict(analysis.settings))).items()
     assert analysis.selection.kept.sum() == stored["kept"]
     assert [each.tested.sum() for each in analysis.comparisons] == [
         each["tested"] for each in stored["comparisons"]
     ]
+    assert "saved by MixSieve 0.1.0" in analysis.notes[0]
+
+
+def test_a_version_1_cut_keeps_its_plain_t_test_and_no_weights(tmp_path):
+    stored = json.loads((FROZEN / "run_version_1.json").read_text(encoding="utf-8"))
+    stored["settings"]["test"], stored["chosen"]["test"] = "auto", "t"
+    (tmp_path / "run.json").write_text(json.dumps(stored))
+    analysis = mixsieve.rerun(
+        tmp_path / "run.json", moved=[FROZEN / "blocked.tsv", FROZEN / "blocked.samples.tsv"]
+    )
+    assert (analysis.test, analysis.comparison.weight, analysis.expression.levels) == ("t", None, None)
+
+
+def test_a_version_2_record_opens_whole():
+    path = FROZEN / "run_version_2.json"
+    stored, analysis = json.loads(path.read_text(encoding="utf-8")), mixsieve.rerun(path)
+    assert stored["settings"].items() <= json.loads(json.dumps(asdict(analysis.settings))).items()
+    assert [each.name for each in analysis.comparisons] == [each["name"] for each in stored["comparisons"]]

@@ -16,7 +16,7 @@ def test_a_click_on_a_component_removes_it_and_another_keeps_it(grouped):
     assert grouped.analysis.settings.remove == (1,)
     assert grouped.analysis.settings.cut_seen
     assert (page.figures.kept.value.text(), page.figures.percent.text()) == ("700", "41.7%")
-    assert page.components.model().index(0, 0).data().endswith("Removed")
+    assert page.components.model().index(0, 0).data().endswith("removed")
 
     grouped.click_plot(page.view, 4.0, 5)
     assert grouped.analysis.selection.kept.all()
@@ -152,3 +152,25 @@ def test_back_to_automatic_works_where_the_test_bars_the_signal_on_screen(groupe
     grouped.go("Filter")
     grouped.click(method.automatic)
     assert (grouped.analysis.signal.name, method.rule.value, grouped.error) == ("mean", "weights", "")
+
+
+def test_each_component_shows_its_weight_and_discoveries_and_a_click_changes_nothing_else(grouped):
+    page, before = grouped.go("Filter"), grouped.analysis
+    cells = page.components.model()
+    weights, found = ([float(cells.index(row, place).data()) for row in range(2)] for place in (5, 6))
+    assert weights[1] > 1 > weights[0]
+    assert sum(found) == before.comparison.discoveries
+    grouped.click_cell(page.components, 0)
+    after = grouped.analysis
+    assert (after.test, after.weighting, after.baselines) == (before.test, before.weighting, before.baselines)
+    grouped.click_cell(page.components, 0)
+    assert grouped.analysis.comparison.discoveries == before.comparison.discoveries
+
+
+def test_the_second_mixture_is_shown_while_there_are_weights(grouped):
+    page = grouped.go("Filter")
+    grouped.click(page.beside.tabs, page.beside.tabs.tabRect(1).center())
+    assert "own variance" in page.beside.plot.x.label
+    grouped.tick(page.method.weights)
+    assert grouped.analysis.comparison.weight is None
+    assert page.beside.plot.x.label == "Components (K)"

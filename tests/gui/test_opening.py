@@ -99,9 +99,8 @@ def test_airway_counts_go_from_their_sheet_to_a_paired_test(user, real_data):
     user.choose(card.group, "dex")
     assert card.group.currentText() == "dex: control, treated"
     unpaired = user.analysis.comparison.discoveries
-    card.blocks.showPopup()
-    menu = card.blocks.menu
-    user.click(menu, menu.actionGeometry(next(a for a in menu.actions() if a.text() == "celltype")).center())
+    user.tick_in(card.blocks, "celltype")
+    assert card.sentence.text() == "treated against control, paired by celltype: 4 pairs (groups from dex)"
     assert user.analysis.comparison.hypothesis.contrast == ("treated", "control")
     assert user.analysis.comparison.discoveries > unpaired > 1000
 

@@ -130,7 +130,7 @@ def test_the_chosen_gene_is_drawn_in_its_reference(grouped, results):
     drawn = {layer.label: layer.x for layer in plot.layers if isinstance(layer, Points)}
     assert len(drawn["KO"]) == len(drawn["WT"]) == 4
     assert drawn["KO"].min() > drawn["WT"].max()
-    grouped.click(results.tabs, results.tabs.tabRect(4).center())
+    grouped.click(results.tabs, results.tabs.tabRect(5).center())
     grouped.click_cell(results.table, 5)
     assert results.overview.plot.title == f"g{results.table.genes[5]}"
 
@@ -138,7 +138,7 @@ def test_the_chosen_gene_is_drawn_in_its_reference(grouped, results):
 def test_removing_the_reference_takes_its_test_along_and_can_be_undone(grouped, results):
     grouped.choose(results.controls.test, "gmixbayes")
     grouped.tick(results.controls.vote)
-    grouped.click(results.tabs, results.tabs.tabRect(4).center())
+    grouped.click(results.tabs, results.tabs.tabRect(5).center())
     grouped.click(grouped.go("Reference").remove)
     grouped.go("Results")
     assert (grouped.analysis.study.reference, grouped.analysis.settings.test) == (None, "auto")

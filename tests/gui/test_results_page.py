@@ -113,3 +113,12 @@ def test_users_text_stays_text_on_screen_and_on_the_clipboard(user, write_study)
     labels = [label for label in user.window.findChildren(QLabel) if not label.isWindow()]
     assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
     assert user.window.windowHandle().title().startswith("<u>[*]&.tsv")
+
+
+def test_a_hidden_batch_is_shown_with_the_column_that_it_follows(user, real_data):
+    user.open(*(real_data / "truth" / f"gse5859_sex.{ending}" for ending in ("tsv.gz", "samples.tsv")))
+    page = user.go("Results")
+    user.click(page.tabs, page.tabs.tabRect(4).center())
+    assert page.overview.plot.title == "Hidden factors, by month"
+    assert "Factor 2 follows the column month" in page.factors.text()
+    assert "many listed genes may be due to it" in user.window.sidebar.notes[0]

@@ -129,7 +129,7 @@ def test_the_theme_and_the_layout_are_remembered(user, write_study):
 
     user.window.set_theme("dark")
     moved = splitter()
-    moved.moveSplitter(520, 1)
+    moved.moveSplitter(420, 1)
     sizes = moved.sizes()
     user.window.close()
     theme.apply("light")

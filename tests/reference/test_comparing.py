@@ -39,7 +39,7 @@ def test_published_statistics_follow_their_formulas_on_the_references_scale(comp
     matrix = tiny[0] + np.random.default_rng(0).uniform(0, 1e-6, tiny[0].shape)  # no ties
     case, control = np.hsplit(on_scale(matrix, reference), 2)
     change, prior = case.mean(axis=1) - control.mean(axis=1), getattr(reference.summary, f"{kind}_variance")
-    plain = compare(matrix / 2 + 1, test=kind).comparison
+    plain = compare(matrix / 2 + 1, test=kind, normalize="none").comparison
     np.testing.assert_allclose(plain.statistic, change / np.sqrt(prior * 2 / 3), atol=1e-6)
     np.testing.assert_allclose(plain.log2_fold_change, matrix @ np.repeat([1, -1], 3) / 6, atol=1e-9)
     assert set(plain.status) == {"ranked"}
@@ -83,11 +83,11 @@ def test_every_test_copes_with_gaps_and_any_order(compare, tiny, test):
     assert any("Baldi" in work for work in references(analysis)) == ("bayes" in test or test == "cyber-t")
 
 
-def test_a_useless_reference_gives_the_moderated_t_and_says_so(compare, studies, build):
+def test_a_useless_reference_gives_the_default_and_says_so(compare, studies, build):
     useless = studies["a"].set_axis(np.random.default_rng(0).permutation(studies["a"].index))
     analysis = compare(reference=build(useless))
     alone = compare(reference=None)
-    assert alone.test == "moderated"
+    assert alone.test == "adjusted"
     np.testing.assert_array_equal(analysis.comparison.q_value, alone.comparison.q_value)
     assert analysis.results["p_value"].is_monotonic_increasing
     assert "given no weight" in analysis.notes[0]

@@ -34,7 +34,7 @@ def compare(frame, sheet):
 
 @pytest.fixture(scope="session")
 def cut(compare):
-    return compare(rule="auto")
+    return compare(rule="auto", weights="none")
 
 
 @pytest.fixture(scope="session")
@@ -48,8 +48,8 @@ def ranked(compare, monkeypatch):
     from mixsieve.testing import Scores
     from mixsieve.testing.registry import METHODS, Method
 
-    def score(trial, genes):
-        change = trial.effects.difference[genes]
+    def score(trial):
+        change = trial.own.difference
         return Scores(change, None, np.abs(change))
 
     monkeypatch.setitem(METHODS, "welch", Method("fold change", score, ranks_only=True))

@@ -11,21 +11,39 @@ from mixsieve.analysis import Input, Settings, analyse, load_study, methods_text
 CASES = [
     (
         {},
-        ["cross-fitting", "of its mean and of its variance", "q-values", "not create one"],
-        ["removed", "BIC"],
+        [
+            "cross-fitted",
+            "and the log of each gene's own variance",
+            "q-values",
+            "centred on its mean",
+            "Ritchie",
+        ],
+        ["the filter removed", "voom"],
     ),
-    ({"test": "moderated"}, ["Smyth 2004; Phipson et al. 2016", "of its mean."], ["of its variance"]),
-    ({"adjust": "bh"}, ["Weighted p-values were adjusted by the Benjamini"], ["Storey", "residuals"]),
-    ({"rule": "auto"}, ["2 components", "by BIC", "valley", "799 genes (40.0%)", "Bourgon"], ["weight"]),
+    (
+        {"test": "moderated"},
+        ["Smyth 2004; Phipson et al. 2016", "expression (2 components)."],
+        ["own variance", "Ritchie"],
+    ),
+    ({"adjust": "bh"}, ["Weighted p-values were adjusted by the Benjamini"], ["Storey"]),
+    (
+        {"rule": "auto", "weights": "none"},
+        ["2 components", "by BIC", "valley", "799 genes (40.0%)", "Bourgon"],
+        ["Genovese"],
+    ),
     ({"rule": "top3", "k": 4}, ["4 components", "set by hand", "three highest"], ["BIC"]),
     ({"rule": "kmeans", "signal": "log-variance"}, ["log variance of log2", "k-means"], ["mean log2"]),
     ({"remove": [1]}, ["Component 1, counted by rising mean, was removed by hand"], ["in view"]),
-    ({"percent": 30}, ["the 30% of genes with the lowest mean", "600 genes (30.0%)"], ["mixture"]),
+    (
+        {"percent": 30, "weights": "none"},
+        ["the 30% of genes with the lowest mean", "600 genes (30.0%)"],
+        ["mixture"],
+    ),
     ({"threshold": 6, "cut_seen": True}, ["threshold of 6,", "discoveries was in view"], ["did not use"]),
     ({"rule": "none", "test": "welch"}, ["No genes were filtered", "Welch 1947"], ["mixture", "kept"]),
     ({"blocks": ["batch"]}, ["allowed for batch"], ["separately"]),
     ({"exclude": ["s00"]}, ["9 of the 13 samples", "s00 was excluded", "case (n = 4)"], ["Missing"]),
-    ({"fdr": 0.1, "min_log2_fold_change": 1}, ["rate of 10%", "at least 1;", "before this limit"], ["5%"]),
+    ({"fdr": 0.1, "min_log2_fold_change": 1}, ["rate of 10%", "at least 1;", "before this limit"], ["of 5%"]),
     ({"normalize": "quantile"}, ["quantile-normalised (Bolstad et al. 2003)"], ["TMM"]),
     (
         {"contrasts": [("case", "control"), ("other", "control")]},
@@ -49,6 +67,7 @@ def test_the_text_is_true_to_the_settings(compare, options, said, unsaid):
 def test_counts(compare, frame):
     counts = np.floor(2**frame).astype(int)
     counts.iloc[:5] = 0
+    counts.iloc[5:] += 20
     text = methods_text(compare(counts))
     assert "(TMM; Robinson and Oshlack 2010)" in text
     assert "5 genes were set aside (no reads in any sample)" in text
@@ -56,8 +75,8 @@ def test_counts(compare, frame):
 
 def test_centred_genes_are_weighted_by_variance_alone(compare, frame):
     text = methods_text(compare(frame.sub(frame.mean(axis=1), axis=0)))
-    assert "of its variance" in text
-    assert "of its mean" not in text
+    assert "own variance" in text
+    assert "mean log2 expression" not in text
 
 
 def test_missing_values(compare, frame):

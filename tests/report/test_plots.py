@@ -133,7 +133,7 @@ def test_top_genes_honour_the_fold_change_limit(compare):
 
 
 def test_the_heat_map_has_only_the_contrasts_samples(compare, frame):
-    analysis = compare(contrasts=[("case", "control"), ("other", "case")], rule="none")
+    analysis = compare(contrasts=[("case", "control"), ("other", "case")], normalize="none")
     plot = heat_map_plot(analysis, analysis.comparisons[1])
     (heat,) = layers(plot, HeatMap)
     samples, genes = ([name for _, name in axis.ticks] for axis in (plot.x, plot.y))
@@ -145,7 +145,7 @@ def test_the_heat_map_has_only_the_contrasts_samples(compare, frame):
 def test_a_gene_is_drawn_by_group_without_its_missing_values(compare, frame):
     holed = frame.copy()
     holed.iloc[7, 0] = np.nan
-    plot = gene_plot(compare(holed, rule="none"), 7)
+    plot = gene_plot(compare(holed, normalize="none"), 7)
     assert plot.x.ticks == ((0, "control"), (1, "case"))
     assert layers(plot, Points)[0].y == pytest.approx(frame.iloc[7, 1:5].to_numpy())
 

@@ -55,12 +55,9 @@ def test_a_good_reference_finds_more():
 
 
 @pytest.mark.parametrize("rows", [RNG.permutation(GENES), np.full(GENES, -1), np.zeros(GENES, int)])
-def test_a_useless_reference_leaves_the_moderated_t(rows):
+def test_a_useless_reference_gives_no_scores(rows):
     effects = effects_of(experiment(3))
-    result = reference_test(effects, REFERENCE.align(rows))
-    np.testing.assert_array_equal(result.p_value, moderated(effects).p_value)
-    assert result.rank_score is None
-    assert not result.used_reference
+    assert reference_test(effects, REFERENCE.align(rows)) is None
 
 
 def test_a_gene_that_the_reference_lacks_gets_the_moderated_t():
@@ -102,6 +99,4 @@ def test_gaps_ties_and_flat_genes_in_any_row_order():
 
 def test_too_few_genes_to_learn_from():
     few = np.arange(60)
-    result = reference_test(effects_of(experiment(3)[few]), REFERENCE.take(few))
-    assert not result.used_reference
-    assert np.isfinite(result.p_value).all()
+    assert reference_test(effects_of(experiment(3)[few]), REFERENCE.take(few)) is None

@@ -148,9 +148,10 @@ def recorded_outputs(path: Path) -> list[str] | None:
 
 def _from_version_1(stored: Any) -> tuple[Any, tuple[str, ...]]:
     """There, a rule that cuts also meant no weights and, with no reference, the plain t-test."""
-    settings, chosen = stored["settings"], stored["chosen"]
-    if not settings["contrasts"]:
+    settings = stored["settings"]
+    if not settings.get("contrasts"):
         return stored, ()
+    chosen = stored["chosen"]
     if chosen["rule"] != "weights":
         settings |= {"weights": "none", "test": "t" if chosen["test"] == "t" else settings["test"]}
     found = listed(f"{each['discoveries']:,}" for each in stored["comparisons"])

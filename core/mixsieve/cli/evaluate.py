@@ -170,6 +170,7 @@ def truth(truth_file: Path, truth_column: str | None, **given: Any) -> None:
     options.running,
     options.design,
     options.testing,
+    options.weights,
     options.reference,
     options.kappa,
     options.mixture,

@@ -52,11 +52,11 @@ def sweep(
     known: Flags | None = None,
     progress: Progress = silent,
 ) -> Sweep:
-    """Cut at every percentage of each signal that may precede the test, and where each adaptive rule cuts."""
+    """Cut at every percentage of each signal that may precede the test, and where each adaptive rule cuts.
+
+    Each point is what `compare` gives with that cut, so an automatic test is the plain t after a variance.
+    """
     base = replace(single_contrast(settings).with_rule(None), signal="mean", min_log2_fold_change=0)
-    # The paper's figure has one plain test for all cuts. The default could follow none of the variances.
-    test = "t" if base.test == "auto" and not study.match else base.test
-    base = replace(base, weights="none", test=test)
     analysis = analyse(study, base, progress=progress)
     cuts = [{"rule": "percent", "percent": percent} for percent in _PERCENTS]
     cuts += [{"rule": rule} for rule in _MARKED_RULES]
@@ -75,7 +75,7 @@ def sweep(
 def _valid_signals(analysis: Analysis) -> list[SignalName]:
     method = analysis.method
     signals: list[SignalName] = [] if analysis.expression and analysis.expression.centred else ["mean"]
-    if not method.borrows:
+    if not method.borrows or (analysis.settings.test == "auto" and not analysis.study.match):
         signals += ["linear-variance", "log-variance"]
     if method.ranks_only or not signals:
         raise InputError(

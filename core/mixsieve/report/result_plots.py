@@ -55,7 +55,7 @@ def volcano_plot(analysis: Analysis, comparison: Comparison, *, names: bool = Tr
         evidence, label = np.abs(comparison.statistic), "Size of the statistic"
     else:
         evidence, label = -np.log10(np.maximum(comparison.p_value, 1e-300)), "−log10 p-value"
-    x = _change_axis(comparison)
+    x = _change_axis(comparison, named=True)
     y = Axis(label, (0, 1.08 * float(evidence[comparison.tested].max(initial=1))))
     layers = [*_genes(comparison, change, evidence), *_fold_limits(comparison, "x")]
     if names:
@@ -148,13 +148,17 @@ def _fold_limits(comparison: Comparison, axis: Literal["x", "y"]) -> list[Layer]
     return [Rule(axis, at, role="threshold") for at in (-limit, limit) if limit]
 
 
-def _change_axis(comparison: Comparison) -> Axis:
+def _change_axis(comparison: Comparison, *, named: bool = False) -> Axis:
     hypothesis = comparison.hypothesis
     reach = 1.12 * float(np.abs(comparison.log2_fold_change[comparison.tested]).max(initial=0)) or 1
     if not hypothesis.signed:
         return Axis("Largest log2 difference", (0, reach))
     what = "Log2 change a unit" if hypothesis.kind == "trend" else "Log2 fold change"
-    return Axis(f"Difference in {what.lower()}" if hypothesis.interaction else what, (-reach, reach))
+    if hypothesis.interaction:
+        what = f"Difference in {what.lower()}"
+    elif hypothesis.contrast and named:
+        what += f", {' vs '.join(shortened(group, 20) for group in hypothesis.contrast)}"
+    return Axis(what, (-reach, reach))
 
 
 def _in_order(design: Design, hypothesis: Hypothesis) -> list[int]:

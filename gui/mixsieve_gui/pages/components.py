@@ -42,8 +42,8 @@ class ComponentTable(TableView):
             [
                 Column(
                     "Component",
-                    lambda row: f"{row + 1}{'  cut' * bool(removed[row])}",
-                    84,
+                    lambda row: f"{row + 1}{' removed' * bool(removed[row])}",
+                    100,
                     colour=lambda row: style_of(Mark(role="removed")).colour if removed[row] else None,
                     ticked=lambda row: not removed[row],
                     edit=lambda row, _: self.toggled.emit(row + 1),
