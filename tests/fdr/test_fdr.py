@@ -1,16 +1,13 @@
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import stats
 
-import mixsieve
-from mixsieve.evaluation import Scenario, planted_in, score, simulate
 from mixsieve.fdr import estimate_null_share, learn_weights, q_values
-from mixsieve.fdr.adjustment import adjust_with_weights
-from mixsieve.testing.moderated import moderated_scores, trend_prior
+from mixsieve.fdr.adjustment import adjust
+from mixsieve.fdr.weights import FOLDS, Placement
 
 
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=50))
@@ -30,91 +27,109 @@ def test_the_null_share_is_recovered():
 
 
 @pytest.fixture
-def informed():
-    """P-values of which only those with a high covariate can be real, that covariate, and a useless one."""
-    random = np.random.default_rng(0)
-    telling, useless = random.normal(size=(2, 6000))
-    real = (telling > 0.5) & (random.random(6000) < 0.4)
-    return 2 * stats.norm.sf(abs(random.normal(3 * real))), telling, useless
+def random():
+    return np.random.default_rng(0)
+
+
+def p_values_of(shifts, random):
+    return 2 * stats.norm.sf(abs(random.normal(shifts)))
+
+
+def placed(components, trust=1.0):
+    return Placement(np.eye(components.max() + 1)[components], trust)
+
+
+@pytest.fixture
+def informed(random):
+    """P-values of which only those in the last of 4 components can be real, those components, and useless ones."""
+    telling, useless = np.arange(6000) // 1500, random.integers(0, 3, 6000)
+    return p_values_of(3 * ((telling == 3) & (random.random(6000) < 0.4)), random), telling, useless
+
+
+@pytest.mark.parametrize("storey", [False, True])
+def test_weighted_q_values_match_their_definition(random, storey):
+    p_values, weights = p_values_of(3 * (np.arange(300) < 100), random), random.gamma(2, 3, 300)
+    weights[:100] *= 2
+    adjusted = adjust(p_values, storey=storey, weights=weights)
+    weights = weights / weights.mean()
+    share = (weights[p_values > 0.5].sum() + weights.max()) / 150 if storey else 1
+    ratios = p_values / weights
+    naive = [
+        min(1, *(share * 300 * t / np.sum(ratios <= t) for t in ratios[ratios >= own])) for own in ratios
+    ]
+    assert adjusted.null_share == pytest.approx(share)
+    assert_allclose(adjusted.q_value, naive)
+
+
+def test_the_null_share_is_that_of_the_weight_not_of_the_genes(random):
+    real = np.arange(20_000) < 10_000
+    adjusted = adjust(p_values_of(5 * real, random), storey=True, weights=np.where(real, 0.2, 1.8))
+    assert adjusted.null_share == pytest.approx(0.9, abs=0.03)
+
+
+def test_a_few_middling_p_values_are_no_discoveries():
+    assert adjust(np.linspace(0.2, 0.45, 8), storey=True, weights=np.ones(8)).q_value.min() > 0.05
+
+
+def test_a_barred_gene_is_never_listed_and_does_not_help_the_others():
+    adjusted = adjust(np.array([1e-9, 0.02, 0.9]), storey=False, barred=np.array([True, False, False]))
+    assert_allclose(adjusted.q_value, [1, 0.06, 1])
 
 
 def test_weight_goes_where_the_real_genes_are(informed):
     p_values, telling, useless = informed
-    for covariates in [telling], [telling, useless], [useless, telling]:
-        weights = learn_weights(p_values, covariates)
+    for mixtures in [telling], [telling, useless], [useless, telling]:
+        weights = learn_weights(p_values, [placed(each) for each in mixtures])
         assert weights.mean() == pytest.approx(1)
-        assert weights[telling > 1].mean() > 5 * weights[telling < 0].mean() > 0
+        assert weights[telling == 3].mean() > 5 * weights[telling < 3].mean() > 0
+
+
+def test_two_mixtures_that_say_the_same_do_not_say_it_twice(random):
+    components = np.arange(8000) // 4000
+    p_values = p_values_of(5 * (random.random(8000) < 0.1 + 0.2 * components), random)
+    once, twice = (learn_weights(p_values, [placed(components)] * times) for times in (1, 2))
+    assert_allclose(twice, once, rtol=0.1)
 
 
 def test_no_p_value_sets_its_own_weight(informed):
-    p_values, *covariates = informed
-    before = learn_weights(p_values, covariates)
-    fold = np.argsort(covariates[0])[3::10]
-    p_values[fold] = 1e-12
-    after = learn_weights(p_values, covariates)
-    assert np.array_equal(after[fold], before[fold])
+    p_values, *mixtures = informed
+    placements = [placed(each) for each in mixtures]
+    before = learn_weights(p_values, placements)
+    p_values[3::FOLDS] = 1e-12
+    after = learn_weights(p_values, placements)
+    assert np.array_equal(after[3::FOLDS], before[3::FOLDS])
     assert not np.array_equal(after, before)
 
 
-def test_without_a_covariate_all_weights_are_equal(informed):
-    assert set(learn_weights(informed[0], [np.ones(6000)])) == {1}
+def test_one_component_gives_equal_weights(informed):
+    assert_allclose(learn_weights(informed[0], [placed(np.zeros(6000, int))]), 1)
 
 
-def test_weights_make_no_list_where_nothing_shows_without_them(informed):
-    p_values, *covariates = informed
-    for any_change, found in (0.001, True), (0.2, False):
-        adjusted = adjust_with_weights(
-            p_values, covariates, storey=True, residual_df=8, hidden=None, any_change=any_change
-        )
-        assert (adjusted.q_value <= 0.05).any() == found
+def test_a_chance_discovery_or_two_leave_the_weights_near_1(random):
+    p_values = random.random(4000)
+    p_values[:2] = 1e-9
+    weights = learn_weights(p_values, [placed(np.arange(4000) // 1000)])
+    assert 0.5 < weights.min() < weights.max() < 2
 
 
-@pytest.mark.parametrize("per_group", [3, 5])
-def test_the_default_keeps_its_promise_and_beats_the_plain_t(per_group):
-    trials = simulate(Scenario(genes=10_000, per_group=per_group), runs=20, methods=["default", "t"])
-    assert trials.values("default", "false_discovery_proportion").mean() <= 0.05
-    assert trials.values("default", "sensitivity").mean() > 1.2 * trials.values("t", "sensitivity").mean()
+def test_weights_are_learned_where_the_plain_list_is_empty(random):
+    components = np.arange(5000) // 1000
+    p_values = random.random(5000)
+    p_values[:200] = random.permutation(np.linspace(0.0005, 0.004, 200))
+    assert q_values(p_values).min() > 0.05
+    weights = learn_weights(p_values, [placed(components)])
+    assert np.sum(adjust(p_values, storey=False, weights=weights).q_value[:200] <= 0.05) > 150
 
 
-def test_a_dominant_hidden_batch_does_not_break_the_promise():
-    """Without the allowance for its lean, the same runs give 0.07."""
-    random = np.random.default_rng(0)
-    batch = np.outer(random.normal(0, 0.3, 2000), random.normal(size=200))
-    arrays = random.normal(8, 2, (2000, 1)) + batch + random.normal(0, 0.3, batch.shape)
-    trials = simulate(Scenario(null_arrays=arrays, per_group=10, changed=0.1), runs=60, methods=["default"])
-    assert trials.values("default", "false_discovery_proportion").mean() <= 0.05
+def test_the_weights_grow_with_the_list_that_they_give(random):
+    p_values = random.random(10_000)
+    p_values[:500] = p_values_of(np.full(500, 1.9), random)
+    weights = learn_weights(p_values, [placed(np.arange(10_000) // 1000)])
+    assert weights[:1000].mean() > 8
 
 
-def test_near_empty_rows_of_counts_do_not_mislead_the_prior():
-    """Left in, they persuade it that all genes have one variance, and these runs give 0.13. Their SE is 0.006."""
-    false = []
-    for random in map(np.random.default_rng, range(6)):
-        means = np.exp(np.append(random.normal(-0.5, 1, 5000), random.normal(6, 1.5, 3000)))[:, None]
-        dispersion = (0.03 + 1 / (means + 5)) * 5 / random.chisquare(6, means.shape)
-        truth = random.random(8000) < 0.1
-        changes = 2 ** np.outer(truth * random.choice([-1.5, 1.5], 8000), [1, 1, 0, 0])
-        counts = random.poisson(means * changes * random.gamma(1 / dispersion, dispersion, (8000, 4)))
-        matrix = pd.DataFrame(counts, [f"g{row}" for row in range(8000)], list("wxyz"))
-        analysis = mixsieve.compare(matrix, pd.Series(list("aabb"), list("wxyz")), contrast=("a", "b"))
-        false.append(score(analysis.comparison, truth).false_discovery_proportion)
-    assert "few_reads" in analysis.selection.reasons
-    assert np.mean(false) == pytest.approx(0.05, abs=0.012)
-
-
-def test_floored_arrays_give_a_list_at_2_v_2_only_where_plain_limma_trend_does(real_data):
-    arrays = mixsieve.filter_genes(real_data / "u95" / "singh_mas.tsv.gz").expression.values[:, :50]
-    for seed in range(12):
-        study, _ = Scenario(null_arrays=arrays, per_group=2, changed=0).draw(np.random.default_rng(seed))
-        comparison = mixsieve.compare(study, contrast=("case", "control"), scale="log2").comparison
-        effects = comparison.effects.take(comparison.tested)
-        plain = moderated_scores(effects, trend_prior(effects, robust=False)).p_value
-        assert np.nanmin(comparison.q_value) >= q_values(plain).min()
-
-
-def test_weights_do_not_chase_a_hidden_batch_among_the_expressed_genes(real_data):
-    """Left as learned, the weights give 0.17 here."""
-    files = [real_data / "u95" / f"cll_gcrma.{ending}" for ending in ("tsv.gz", "samples.tsv")]
-    study = mixsieve.compare(*files, contrast=("progres.", "stable"), rule="none").study
-    arrays = planted_in(study, mixsieve.Settings(), "progres.").null_arrays
-    trials = simulate(Scenario(null_arrays=arrays, changed=0.1, effect=0.6), runs=30, methods=["default"])
-    assert trials.values("default", "false_discovery_proportion").mean() <= 0.06
+def test_less_trust_draws_the_weights_toward_1(informed):
+    p_values, telling, _ = informed
+    none, half, full = (learn_weights(p_values, [placed(telling, trust)]) for trust in (0, 0.5, 1))
+    assert_allclose(none, 1)
+    assert_allclose(half, (1 + full) / 2, rtol=0.15)

@@ -1,0 +1,106 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+
+def gap(levels, cases):
+    return levels[:cases].mean() - levels[cases:].mean()
+
+
+def test_each_samples_brightness_is_taken_out(prepared, arrays):
+    brightness = np.array([1, 0.5, 0, 0.2, -0.7, -1])
+    expression, _ = prepared(arrays(2000, 6) + brightness, 3)
+    assert_allclose(expression.levels, brightness, atol=0.03)
+    assert any("evened out" in note for note in expression.notes)
+
+
+@pytest.mark.parametrize(("change", "bias"), [(2, 0.02), (0.7, 0.04)])
+def test_a_one_sided_change_is_not_taken_for_brightness(prepared, arrays, change, bias):
+    values = arrays(4000, 10)
+    values[:1200, :5] += change
+    assert abs(gap(prepared(values, 5)[0].levels, 5)) < bias
+
+
+def test_the_level_is_found_where_every_gene_seems_changed_at_first(prepared, random):
+    values = random.normal(8, 2, (1000, 1)) + random.normal(0, 0.03, (1000, 10))
+    values[:300, :5] += 3
+    assert abs(gap(prepared(values, 5)[0].levels, 5)) < 0.02
+
+
+def test_large_changes_are_told_from_brightness_with_two_samples_a_group(prepared, arrays):
+    values = arrays(4000, 4)
+    values[:200, :2] += 1.5
+    assert abs(gap(prepared(values, 2)[0].levels, 2)) < 0.025
+
+
+def test_genes_on_a_soft_floor_do_not_inherit_the_noise_of_the_others(prepared, random):
+    """As after GCRMA, where the unexpressed genes hardly vary."""
+    values = random.normal(8, 2, (2000, 1)) + random.normal(0, 0.5, (2000, 8))
+    values += random.normal(0.1, 0.3, (2000, 1)) * [1, -1, 0.5, -0.5, 1, 0, -1, 0]
+    values[:600] = random.normal(2.2, 0.1, (600, 1)) + random.normal(0, 0.01, (600, 8))
+    assert prepared(values, 4)[0].values[:600].std(axis=1).mean() < 0.02
+
+
+@pytest.mark.parametrize("stray", [False, True], ids=["lowest", "with values below it"])
+def test_a_floor_does_not_become_a_difference_between_the_groups(compared, arrays, stray):
+    values = np.maximum(arrays(2000, 10) + np.repeat([0.8, 0], 5), 7)
+    if stray:
+        values[np.argsort(values.mean(axis=1))[-10:], range(10)] = 3
+    analysis = compared(values, 5)
+    assert gap(analysis.expression.levels, 5) == pytest.approx(0.8, abs=0.04)
+    assert analysis.comparison.discoveries <= 2
+
+
+def test_rounded_values_are_no_floor(prepared, arrays):
+    values = (arrays(2000, 6) + np.repeat([1, 0], 3)).round(2)
+    expression, _ = prepared(values, 3)
+    assert_allclose(expression.values, values - expression.levels)
+
+
+@pytest.mark.parametrize("scale", ["log2", "linear"])
+def test_a_constant_row_stays_constant(compared, arrays, scale):
+    values = arrays(1000, 6) + np.repeat([1, 0], 3)
+    values[:5] = 9
+    if scale == "linear":
+        values = np.exp2(values)
+        values[5, 0] = 0
+    assert not compared(values, 3, scale).comparison.tested[:5].any()
+
+
+def test_values_that_go_missing_when_low_do_not_hide_a_dim_group(prepared, arrays, random):
+    values = arrays(4000, 10) - np.repeat([0.7, 0], 5) + random.normal(0, 0.5, (4000, 10))
+    values[values < 7] = np.nan
+    assert gap(prepared(values, 5)[0].levels, 5) == pytest.approx(-0.7, abs=0.06)
+
+
+def test_zeros_that_come_of_a_lower_depth_are_no_change(compared, random):
+    depths = np.repeat([0.3, 1], 8)
+    cpm = random.poisson(np.exp(random.normal(1, 2, (3000, 1))) * depths) / depths
+    assert compared(cpm, 8, "linear").comparison.discoveries <= 2
+
+
+def test_many_zeros_do_not_flatten_the_genes_that_were_measured(compared, arrays):
+    values = np.exp2(arrays(3000, 6))
+    values[:100, :3] *= 4
+    values[2500:] = 0
+    values = np.vstack([values, np.zeros((9000, 6))])
+    assert compared(values, 3, "linear").comparison.significant[:100].mean() > 0.7
+
+
+def test_a_small_panel_may_move_as_a_whole(compared, arrays):
+    values = arrays(40, 8)
+    values[:32, :4] += 2
+    analysis = compared(values, 4)
+    assert analysis.comparison.significant[:32].all()
+    assert_allclose(analysis.expression.values, values)
+    assert any("not normalised" in note for note in analysis.notes)
+
+
+def test_genes_that_are_steady_by_chance_do_not_make_the_levels_noisy(prepared, arrays):
+    gaps = [gap(prepared(arrays(300, 6), 3)[0].levels, 3) for _ in range(60)]
+    assert np.std(gaps) < 1.2 * 0.3 * np.sqrt(2 / 3 / 300)
+
+
+def test_genes_on_a_floor_do_not_hide_a_slightly_brighter_group(prepared, arrays):
+    values = np.maximum(arrays(2000, 10) + np.repeat([0.1, 0], 5), 7.5)
+    assert gap(prepared(values, 5)[0].levels, 5) == pytest.approx(0.1, abs=0.02)
