@@ -11,7 +11,7 @@ OPENING = """
 `make validation` measures all of this again, in about an hour, and `make validation ONLY=peers` one section.
 It needs the [public data and the R packages](development.md#real-data-and-r). Every run is seeded. *Default* is
 `compare` with no options. All methods report at a promised false discovery rate (FDR) of 5%, with an estimated share of
-unchanged genes. Studies marked † were set aside until the default's design was fixed.
+unchanged genes. Studies marked † were set aside: no term or constant of the default was chosen on them.
 """
 
 if __name__ == "__main__":

@@ -62,7 +62,7 @@ def test_the_lean_of_shuffled_labels_is_standard_normal(random):
     assert np.std(leans) == pytest.approx(1, abs=0.2)
 
 
-@pytest.mark.parametrize(("z", "least", "most"), [(0, 0.99, 1), (-1, 0.8, 1), (2.2, 0, 0.1), (-5, 0, 1e-6)])
+@pytest.mark.parametrize(("z", "least", "most"), [(0, 0.99, 1), (-1, 0.8, 1), (2.5, 0, 0.1), (-5, 0, 1e-6)])
 def test_a_lean_that_chance_explains_is_removed_and_a_larger_one_stays(random, z, least, most):
     factors = factors_of(with_batch(random)[0])
     lean = lean_of(factors, z / np.sqrt(19) * factors.loadings[0] + random.normal(size=3000), np.ones(3000))

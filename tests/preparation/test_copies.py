@@ -25,7 +25,7 @@ def test_a_copy_is_found(arrays, kind):
 
 
 def test_an_exact_copy_is_found_in_a_small_panel(arrays):
-    values = arrays(30, 4)
+    values = arrays(12, 4)
     values[:, 3] = values[:, 2]
     assert firsts(values) == [0, 1, 2, 2]
 

@@ -52,9 +52,9 @@ def test_a_counts_logarithm_is_unbiased_at_any_depth(random):
 @pytest.mark.parametrize(("fold", "depth"), [(3, 1), (2, 0.003)], ids=["alone", "with failed libraries"])
 def test_a_one_sided_change_does_not_drag_the_other_genes(compared, counts, means, fold, depth):
     expected = means(3000, 12) * np.tile([depth, 1, 1, 1, 1, 1], 2)
-    expected[:600, :6] *= fold
+    expected[:900, :6] *= fold
     comparison = compared(counts(expected), 6, "counts").comparison
-    assert abs(np.median(comparison.log2_fold_change[600:][comparison.tested[600:]])) < 0.025
+    assert abs(np.median(comparison.log2_fold_change[900:][comparison.tested[900:]])) < 0.025
 
 
 def test_a_small_panel_of_counts_is_scaled_by_plain_tmm(counts, means):

@@ -56,7 +56,7 @@ def dense(values, terms, weights, prior):
         slopes = np.linalg.solve(a.T * robust @ a, a.T * robust @ b)
         misses = b - a @ slopes
         robust = np.clip(1 - (misses / (4.685 * np.median(abs(misses)) / 0.6745)) ** 2, 0, 1) ** 2
-    removed = (1 - edge / shares[shares > edge]) * 2 ** -((slopes * np.sqrt(df) / 1.5) ** 4)
+    removed = (1 - edge / shares[shares > edge]) * 2 ** -((slopes * np.sqrt(df) / 1.7) ** 4)
     left, left_df = squares - loadings**2 @ removed, df - removed.sum()
     variance = (d0 * prior.variance * np.mean(left / left_df / (squares / df)) + left) / (d0 + left_df)
     variance *= 1 + ((removed * slopes) ** 2).sum()

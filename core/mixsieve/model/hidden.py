@@ -7,10 +7,14 @@ import numpy as np
 from mixsieve.numeric import Flags, Floats, Integers
 from mixsieve.parallel import one_blas_thread
 
+HALF_LEAN = 1.7
+"""A factor that leans toward the hypothesis by this many of chance's SDs is half taken out.
+
+Lower, and chance leans stay in and raise the false discovery rate. Higher, and real effects go with the factor.
+"""
+
 # These bound the time alone: later factors are faint, and more genes give the same patterns.
 _MOST_FACTORS, _MOST_VALUES = 40, 8_000_000
-# A factor that leans toward the hypothesis by this many of chance's SDs is half taken out, and by 2 hardly at all.
-_HALF_LEAN = 1.5
 # Tukey's usual constant, in units of the median absolute residual.
 _BISQUARE = 4.685 / 0.6745
 _STEPS = 20
@@ -51,7 +55,7 @@ class Lean:
     @property
     def stayed(self) -> Flags:
         """The factors that were mostly left in, because they may be the effect itself."""
-        return np.abs(self.z) > _HALF_LEAN
+        return np.abs(self.z) > HALF_LEAN
 
     @property
     def slopes(self) -> Floats:
@@ -83,7 +87,7 @@ def lean_of(factors: Factors, effect: Floats, sd: Floats) -> Lean:
     if len(slopes) and len(genes):
         slopes = _robust_slopes(factors.loadings[:, genes] / sd[genes], effect[genes] / sd[genes])
     z = slopes * np.sqrt(factors.df)
-    return Lean(factors, z, factors.shared * 0.5 ** ((z / _HALF_LEAN) ** 4))
+    return Lean(factors, z, factors.shared * 0.5 ** ((z / HALF_LEAN) ** 4))
 
 
 def _leading(values: Floats) -> tuple[Floats, Floats]:

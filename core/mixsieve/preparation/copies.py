@@ -6,7 +6,8 @@ from mixsieve.numeric import Floats, Integers, by_level, row_blocks
 
 # Fewer values could keep their order in two real samples.
 _FEWEST_STEPS, _FEWEST_STEPS_IF_EQUAL = 50, 5
-_GENES = 500
+# These bound the time alone.
+_GENES, _NEAREST = 500, 24
 
 
 def first_copies(values: Floats, columns: Integers) -> Integers:
@@ -20,8 +21,9 @@ def first_copies(values: Floats, columns: Integers) -> Integers:
         # Whole numbers, so exact however the product is summed.
         distances = lengths - 2 * ranks[block] @ ranks.T
         for later, row in enumerate(distances, block.start):
-            earlier = int(row[:later].argmin()) if later else later
-            if earlier < later and _steps(few[earlier], few[later]) >= 0:
+            # In a small panel, several samples can be equally near.
+            nearest = np.flatnonzero(row[:later] == row[:later].min(initial=np.inf))[-_NEAREST:]
+            for earlier in (each for each in nearest if _steps(few[each], few[later]) >= 0):
                 one, other = values[:, columns[earlier]], values[:, columns[later]]
                 equal = np.array_equal(one, other, equal_nan=True)
                 if _steps(one, other) >= (_FEWEST_STEPS_IF_EQUAL if equal else _FEWEST_STEPS):

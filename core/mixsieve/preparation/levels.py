@@ -11,12 +11,14 @@ FEWEST_GENES = 100
 """A smaller panel was picked for its changes, so that most of its genes may well move together."""
 CHANGED_Q = 0.2
 """A gene with a lower q-value has no say in the levels. At 0.05, too many weakly changed genes kept theirs."""
-SAMPLED_GENES = 8000
+SAMPLED_GENES, ROUNDS = 8000, 10
+"""These bound the time alone."""
 
 # The least changed quarter always has a say, and variances are drawn toward their median by this many df.
 _FEWEST_KEPT, _PRIOR_DF = 0.25, 4
-_ROUNDS, _SETTLED = 10, 0.002
-# Genes this steady, as shares of the mean variance, weigh 100 down to 1: on a soft floor they pin the level.
+_SETTLED = 0.002
+# A gene with less than the second share of the mean variance weighs more, so that a soft floor pins the level.
+# The first keeps its weight finite.
 _STEADY = 0.001, 0.1
 # A lowest value that this share of a sample's genes have is a floor.
 _FLOOR_SHARE = 0.01
@@ -56,7 +58,7 @@ def levels_of(values: Floats, design: Design) -> Floats:
     # From here on, a constant that was added to a sample is gone.
     levels = mean_of(values, 0)
     values = values[by_level(values, SAMPLED_GENES, less=levels)]
-    for _ in range(_ROUNDS):
+    for _ in range(ROUNDS):
         deviations = (values - levels)[unchanged(values - levels, design)]
         deviations -= mean_of(deviations, 1)[:, None]
         spread = mean_of(deviations**2, 1)

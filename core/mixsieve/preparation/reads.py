@@ -6,14 +6,15 @@ from mixsieve.model import Design
 from mixsieve.model.linear import model_of, residuals_of
 from mixsieve.numeric import Flags, Floats, by_level
 from mixsieve.preparation.counts import library_sizes, tmm_factors
-from mixsieve.preparation.levels import FEWEST_GENES, SAMPLED_GENES, unchanged
+from mixsieve.preparation.levels import FEWEST_GENES, ROUNDS, SAMPLED_GENES, unchanged
 
 FEWEST_READS = 10
 """At the median library's size. With fewer, the logarithm's bias differs with the depth."""
 PRIOR_COUNT = 0.5
 """The one amount that leaves a count's logarithm unbiased to first order, whatever the depth."""
 
-_ROUNDS = 2
+# In log2. Which genes TMM trims moves a size by about this much from round to round.
+_SETTLED = 0.01
 _DISPERSION_GENES = 2000
 
 
@@ -45,8 +46,10 @@ def effective_sizes(counts: Floats, genes: Flags, design: Design) -> Floats:
 
     sizes = by_tmm(counts)
     weights = count_weights(counts, np.ones(len(counts), bool), sizes, design)
-    for _ in range(_ROUNDS):
-        sizes = by_tmm(counts[unchanged(log_counts(counts, sizes), design, weights)])
+    for _ in range(ROUNDS):
+        before, sizes = sizes, by_tmm(counts[unchanged(log_counts(counts, sizes), design, weights)])
+        if np.abs(np.log2(sizes / before)).max() < _SETTLED:
+            break
     return sizes
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from mixsieve.citations import cite
 from mixsieve.model import Design, Effects, Fit
-from mixsieve.model.hidden import Factors, find_factors, lean_of
+from mixsieve.model.hidden import HALF_LEAN, Factors, find_factors, lean_of
 from mixsieve.model.linear import influence
 from mixsieve.numeric import Flags, Floats, Integers, by_level
 from mixsieve.testing.moderated import moderated, posterior_variance, total_df, trend_prior
@@ -21,8 +21,9 @@ _SPREADS = (
 _FACTORS = (
     f"Hidden factors ({cite('hidden_factors')}) were estimated as the principal components of the standardised "
     "residuals that exceeded those of independent genes. The lean z of each toward the hypothesis was found by robust "
-    "regression across genes, in standard deviations of chance. The share 2^−(z/1.5)⁴ of its excess was removed from "
-    "the estimates, the variances and the degrees of freedom, so that a factor which may be the effect itself stayed.",
+    f"regression across genes, in standard deviations of chance. The share 2^−(z/{HALF_LEAN:g})⁴ of its excess was "
+    "removed from the estimates, the variances and the degrees of freedom, so that a factor which may be the effect "
+    "itself stayed.",
     "Fold changes were not adjusted, and no gene was called against the sign of its fold change.",
 )
 
