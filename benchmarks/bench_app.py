@@ -19,21 +19,17 @@ LAUNCHES = 5
 
 def measure() -> Iterator[Row]:
     launches = [in_new_process("launch") for _ in range(LAUNCHES)]
-    for job, target in (
-        ("App: first paint after launch", 1),
-        ("App: the example's mixture after the click", 1.5),
-    ):
+    for job in launches[0]:
         seconds = min(launch[job][0] for launch in launches)
-        yield Row(job, Cost(seconds), remark=f"fastest of {LAUNCHES}; the aim is {target:g} s")
+        yield Row(job, Cost(seconds), remark=f"fastest of {LAUNCHES}")
     # The run that other programs disturbed least.
     runs = [in_new_process("work") for _ in range(3)]
     for job in runs[0]:
         times = min((run[job] for run in runs), key=max)
         if len(times) == 1:
-            yield Row(job, Cost(times[0]), remark="the aim is under 100 ms")
+            yield Row(job, Cost(times[0]))
         else:
-            aim = 300 if "discoveries" in job else 33
-            remark = f"median of {len(times)}, slowest {1000 * max(times):.0f} ms; the aim is {aim} ms"
+            remark = f"median of {len(times)}, slowest {1000 * max(times):.0f} ms"
             yield Row(job, Cost(statistics.median(times)), remark=remark)
 
 

@@ -184,7 +184,7 @@ $testing.cut_seen
                 </assert_contents>
             </output>
             <expand macro="has_mixture_plot"/>
-            <output_collection name="plots" type="list" count="12">
+            <output_collection name="plots" type="list" count="13">
                 <element name="volcano_2" ftype="png">
                     <assert_contents>
                         <has_image_width min="600"/>
