@@ -40,7 +40,7 @@ steps:
   Compare:
     doc: Weight the genes, and test each of them.
     tool_id: mixsieve_compare
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     in:
       source|matrix: Matrix
       design|samples: Sample sheet

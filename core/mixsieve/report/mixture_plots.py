@@ -79,7 +79,7 @@ def cut_plot(backdrop: Backdrop, selection: Selection, weights: Floats | None = 
     """The mixture plot from its parts, for a cut that is still being dragged."""
     label, mixture = backdrop.signal.label, backdrop.mixture
     layers = _histogram(backdrop, selection)
-    caption = f"Bars count the genes by their {label}."
+    caption = f"Bars count the genes by the {label}."
     if mixture:
         layers += _components(backdrop, mixture, selection)
         caption += (
