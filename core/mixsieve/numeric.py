@@ -55,7 +55,12 @@ def by_level(values: Floats, most: int | None = None, *, less: Floats | float = 
     The columns count slightly differently, so that only equal rows tie, and the file's order cannot matter.
     """
     tilt = 1 + np.sin(np.arange(values.shape[1]) + 1.0) / 100
-    keys = [mean_of((values[rows] - less) * tilt, 1) for rows in row_blocks(*values.shape)]
+
+    def means(rows: Floats) -> Floats:
+        """Weighted, so that a constant added to all values moves rows with and without gaps alike."""
+        return np.nansum(rows * tilt, axis=1) / np.maximum((~np.isnan(rows) * tilt).sum(axis=1), 0.5)
+
+    keys = [means(values[rows] - less) for rows in row_blocks(*values.shape)]
     step = 1 if most is None else max(1, -(-len(values) // most))
     return np.argsort(np.concatenate([np.empty(0), *keys]))[::step]
 

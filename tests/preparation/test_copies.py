@@ -1,7 +1,8 @@
 import numpy as np
+import pandas as pd
 import pytest
 
-from mixsieve import InputError
+from mixsieve import InputError, compare
 from mixsieve.preparation.copies import first_copies
 
 COPIES = {
@@ -79,3 +80,15 @@ def test_a_copy_of_a_copy_goes_back_to_the_first(arrays):
     values[:, 1] = values[:, 0].round(1)
     values[:, 2] = values[:, 1] * 2
     assert firsts(values) == [0, 0, 0, 3]
+
+
+@pytest.mark.parametrize("role", ["blocks", "covariates", "subject"])
+def test_a_copy_that_the_sheet_tells_from_its_original_leaves_both_out(arrays, role):
+    matrix = pd.DataFrame(arrays(500, 12), columns=list("abcdefghijkl")).rename("g{}".format)
+    matrix["a"] = matrix["b"]
+    donors = np.arange(12) % 6 if role == "covariates" else list("uvwxyz") * 2
+    sheet = pd.DataFrame({"group": list("ttttttcccccc"), "donor": donors}, matrix.columns)
+    analysis = compare(matrix, sheet, contrast=("t", "c"), **{role: "donor"})
+    assert not {"a", "b"} & set(analysis.design.samples)
+    assert any("a different `donor`" in note for note in analysis.notes)
+    assert "The samples a" in analysis.steps[0].methods[-1]

@@ -104,3 +104,26 @@ def test_genes_that_are_steady_by_chance_do_not_make_the_levels_noisy(prepared, 
 def test_genes_on_a_floor_do_not_hide_a_slightly_brighter_group(prepared, arrays):
     values = np.maximum(arrays(2000, 10) + np.repeat([0.1, 0], 5), 7.5)
     assert gap(prepared(values, 5)[0].levels, 5) == pytest.approx(0.1, abs=0.02)
+
+
+def test_one_shallow_library_of_logged_counts_does_not_floor_the_others(compared, random):
+    expected = np.exp(random.normal(3, 2, (3000, 1))) * [0.01, 1, 1, 1, 1, 1, 1, 1]
+    expected[:100], expected[:100, 4:] = expected[:100] / expected[:100, [1]] * 3, 96
+    analysis = compared(np.log2(random.poisson(expected) + 1), 4)
+    assert np.median(analysis.comparison.log2_fold_change[:100]) == pytest.approx(-4.6, abs=0.4)
+    assert analysis.comparison.significant[100:].sum() <= 12
+    assert any("`s00` may have failed: faint genes" in note for note in analysis.notes)
+    assert "raised to a common one" in analysis.expression.treatment
+
+
+def test_a_whole_dim_group_sets_the_floor(compared, arrays):
+    analysis = compared(np.maximum(arrays(2000, 10) + np.repeat([3, 0], 5), 8), 5)
+    assert not np.isnan(analysis.expression.values).any()
+    assert analysis.comparison.discoveries <= 2
+
+
+def test_with_gaps_a_samples_brightness_does_not_reorder_the_genes(prepared, arrays, random):
+    values = np.where(random.random((2000, 8)) < 0.3, np.nan, arrays(2000, 8))
+    values = values[np.isfinite(values).sum(axis=1) > 1]
+    first, second = (prepared(values + shift * np.eye(8)[1], 4)[0].order for shift in (0, 2))
+    assert np.array_equal(first, second)

@@ -1,7 +1,9 @@
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+from mixsieve import InputError, compare
 from mixsieve.preparation.precision import precision_of
 
 
@@ -62,3 +64,23 @@ def test_a_sample_with_no_residual_counts_as_its_group_does(compared, arrays):
     values = arrays(500, 6)
     values[2:, 0] = values[:2, 1:] = np.nan
     assert np.ptp(compared(values, 3).precision.typical[:3]) == 0
+
+
+def test_half_a_group_can_fail(precision):
+    assert_allclose(precision([50, 50, 50]).typical[3:], precision([50, 50, 50]).typical[-1], rtol=0.2)
+
+
+@pytest.mark.parametrize("control", [0, 1])
+def test_ratios_to_each_pairs_control_need_their_pairs(random, control):
+    ratios = control + random.normal(0, 0.3, (1500, 4))
+    ratios[:100] += random.choice([-2, 2], (100, 1))
+    matrix = pd.DataFrame(
+        np.hstack([ratios, np.full_like(ratios, control)]), columns=list("abcdefgh")
+    ).rename("g{}".format)
+    sheet = pd.DataFrame({"group": list("ttttcccc"), "pair": list("wxyzwxyz")}, matrix.columns)
+    options = {"contrast": ("t", "c"), "scale": "log2"}
+    with pytest.raises(InputError, match=r"`e`, `f`.* do not differ at all"):
+        compare(matrix, sheet, **options)
+    found = compare(matrix, sheet, **options, blocks="pair").comparison.significant
+    assert found[:100].all()
+    assert found[100:].sum() <= 12

@@ -91,3 +91,14 @@ def test_one_deep_library_does_not_distort_the_weights(prepared, counts, means):
     expected = means(2000, 6) * [30, 1, 1, 1, 1, 1]
     weights = prepared(counts(expected, 0.1), 3, "counts")[0].weights
     assert np.median(weights * (1 / expected + 0.1)) == pytest.approx(1, abs=0.1)
+
+
+def test_a_small_panel_of_counts_says_what_it_assumes(prepared, counts, means):
+    expression, _ = prepared(counts(means(60, 6)), 3, "counts")
+    assert "as if most genes did not change" in expression.notes[0]
+    assert "no sign of change" not in expression.treatment
+
+
+def test_too_few_reads_everywhere_is_not_blamed_on_a_cut(compared, random):
+    notes = compared(random.poisson(1, (500, 6)), 3, "counts").notes
+    assert any("No gene has enough reads" in note for note in notes)

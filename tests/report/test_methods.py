@@ -70,7 +70,7 @@ def test_counts(compare, frame):
     counts.iloc[5:] += 20
     text = methods_text(compare(counts))
     assert "(TMM; Robinson and Oshlack 2010)" in text
-    assert "5 genes were set aside (no reads in any sample)" in text
+    assert "5 genes were set aside (too few reads to test)" in text
 
 
 def test_centred_genes_are_weighted_by_variance_alone(compare, frame):

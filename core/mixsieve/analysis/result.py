@@ -128,7 +128,7 @@ class Analysis:
     def steps(self) -> tuple[Step, ...]:
         """What each step says it did, in the order that they were taken."""
         settings, selection = self.settings, self.selection
-        steps = [data_step(self.study, settings, self.expression)]
+        steps = [data_step(self.study, settings, self.expression, self.chosen.idle)]
         steps += [self.expression.step] if self.expression else []
         if self.fit:
             steps.append(

@@ -32,6 +32,8 @@ class Chosen:
     design: Design | None = None
     """None if the settings ask no question."""
     notes: tuple[str, ...] = ()
+    idle: tuple[str, ...] = ()
+    """The samples that the question covers, but that add nothing."""
 
 
 def choose_samples(study: Study, settings: Settings) -> Chosen:
@@ -77,10 +79,10 @@ def choose_samples(study: Study, settings: Settings) -> Chosen:
         raise InputError(" ".join([f"No sample of `{sheet.name}` is left to analyse.", *notes]))
     design = _design(sheet.only(compress(sheet.samples, wanted)), settings)
     design = replace(design, group=groups and groups.take(wanted), contrasts=contrasts)
-    design, idle = checked(design, first_copies(matrix.values, matrix.columns_of(design.samples)))
-    return Chosen(
-        design.samples, design, (*notes, *idle, *_doubts(design, sheet.only(design.samples), settings))
-    )
+    asked = design.samples
+    design, reasons = checked(design, first_copies(matrix.values, matrix.columns_of(asked)))
+    notes += [*reasons, *_doubts(design, sheet.only(design.samples), settings)]
+    return Chosen(design.samples, design, tuple(notes), tuple(sorted(set(asked) - set(design.samples))))
 
 
 def excluded_samples(study: Study, settings: Settings) -> set[str]:
@@ -106,7 +108,7 @@ def prepare_samples(
     return of_scale(scale=settings.scale)
 
 
-def data_step(study: Study, settings: Settings, expression: Expression | None) -> Step:
+def data_step(study: Study, settings: Settings, expression: Expression | None, idle: Sequence[str]) -> Step:
     """What was read, and how much of it was analysed."""
     matrix, table = study.matrix, study.gene_table
     genes, samples = count(len(matrix.ids), "gene"), count(len(matrix.samples), "sample")
@@ -127,6 +129,11 @@ def data_step(study: Study, settings: Settings, expression: Expression | None) -
     if excluded := sorted(set(settings.exclude)):
         methods.append(
             f"The sample{'s' * (len(excluded) > 1)} {listed(excluded)} {was(len(excluded))} excluded."
+        )
+    if idle:
+        methods.append(
+            f"The sample{'s' * (len(idle) > 1)} {listed(idle)} {was(len(idle))} left out, for repeating another column "
+            "or having no sample to be compared with."
         )
     return Step(
         "Data", f"{genes}, {used}{samples}", tuple(methods), {"exclude": excluded}, notes=tuple(notes)

@@ -95,16 +95,21 @@ def _check_questions(design: Design) -> None:
 
 
 def _without_copies(design: Design, first: Integers) -> tuple[Design, list[str]]:
-    """A copy counts once. If its columns are in different groups, one of them is wrong, so neither counts."""
+    """A copy counts once. If the sheet tells its columns apart, one of them is wrong, so neither counts."""
+    roles = [*design.allowed_for, *filter(None, [design.subject])]
     kept, notes = first == np.arange(len(first)), []
     for original in np.unique(first[~kept]):
         same = first == original
         said = f"{quoted(compress(design.samples, same), 12)} are copies of one sample"
-        if len(set(design.conditions[same])) > 1:
+        differ = ["puts them in different groups"] * (len(set(design.conditions[same])) > 1)
+        differ += [
+            f"gives them a different `{role.name}`"
+            for role in roles
+            if np.ptp(role.columns[same], axis=0).any()
+        ]
+        if differ:
             kept[original] = False
-            notes.append(
-                f"{said}. As the sheet puts them in different groups, all were left out. Correct the matrix."
-            )
+            notes.append(f"{said}. As the sheet {differ[0]}, all were left out. Correct the matrix.")
         else:
             notes.append(
                 f"{said}, and were counted once. Check the matrix for a column that was pasted twice."

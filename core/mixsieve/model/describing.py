@@ -71,7 +71,7 @@ def _methods(design: Design, fit: Fit) -> Iterator[str]:
         questions.append(
             f"testing the slope of log2 expression on {design.trend.name} (n = {design.size(design.informative)}{unit})"
         )
-    yield f"Each gene was analysed by itself, {listed(questions)}."
+    yield f"The expression of each gene was modelled, {listed(questions)}."
     if design.trend and design.group:
         yield f"The groups and the slope on {design.trend.name} were each adjusted for the other."
     if design.by:

@@ -20,11 +20,12 @@ from mixsieve.preparation.counts import log_cpm
 from mixsieve.preparation.levels import CHANGED_Q, FEWEST_GENES, level_log2, levels_of, varies
 from mixsieve.quantiles import normalize_quantiles
 from mixsieve.steps import Step
-from mixsieve.text import quoted
+from mixsieve.text import listed, quoted
 
 Normalization = Literal["auto", "none", "quantile"]
 
 _UNCHANGED = f"over the genes with no sign of change (q > {CHANGED_Q:g})"
+_PANEL = f"With under {FEWEST_GENES} genes, a sample's level cannot be told from a change in them all, so"
 # No instrument spans 2^100, and squares of such values overflow soon after.
 _LARGEST_LOG2 = 100
 # Zeros this rare are accidents, and must not shift every other value.
@@ -113,15 +114,19 @@ def prepare(
     if scale == "counts":
         values, treatment, few_reads, weights = _of_counts(raw, design, levelled=levelled is not None)
         centred = False
+        if design and 0 < (~few_reads).sum() < FEWEST_GENES:
+            notes.append(
+                f"{_PANEL} the counts were scaled as if most genes did not change. If many did, the others will seem "
+                "to change the other way. Divide the counts by those of reference genes, and compare the ratios."
+            )
     else:
         if levelled and len(raw) < FEWEST_GENES:
             levelled = None
             notes.append(
-                f"With under {FEWEST_GENES} genes, a sample's level cannot be told from a change in them all, so the "
-                "values were not normalised. They should already be, as by reference genes."
+                f"{_PANEL} the values were not normalised. They should already be, as by reference genes."
             )
         centred = _is_centred(matrix, raw, scale, design)
-        values, treatment, levels = _of_intensities(raw, scale, levelled)
+        values, treatment, levels = _of_intensities(raw, scale, levelled, notes)
     if design and levels is not None and (warning := groups_apart(levels, design.cells)):
         notes.append(warning)
     if centred:
@@ -191,12 +196,15 @@ def _of_counts(
     weights = reads.count_weights(counts, enough, sizes, design)
     if not levelled:
         return log_cpm(counts), plain + limit, ~enough, weights
-    said += f" {_UNCHANGED}, and converted to log2 counts per million, with a prior count of {reads.PRIOR_COUNT:g}."
+    said += f" {_UNCHANGED}," * bool(enough.sum() >= FEWEST_GENES)
+    said += f" and converted to log2 counts per million, with a prior count of {reads.PRIOR_COUNT:g}."
     return reads.log_counts(counts, sizes), said + limit, ~enough, weights
 
 
-def _of_intensities(raw: Floats, scale: Scale, design: Design | None) -> tuple[Floats, str, Floats | None]:
-    """The log2 values, in place, what was done to get them, and with a design the samples' levels."""
+def _of_intensities(
+    raw: Floats, scale: Scale, design: Design | None, notes: list[str]
+) -> tuple[Floats, str, Floats | None]:
+    """The log2 values, in place, what was done to get them, and with a design the samples' levels. Adds to `notes`."""
     evened = f" Each sample was centred on its mean deviation from the gene means, {_UNCHANGED}." * bool(
         design
     )
@@ -214,7 +222,18 @@ def _of_intensities(raw: Floats, scale: Scale, design: Design | None) -> tuple[F
         if scale == "linear"
         else "The values were taken to be on the log2 scale."
     )
-    return raw, said + evened, level_log2(raw, design) if design else None
+    if design is None:
+        return raw, said, None
+    levelled = level_log2(raw, design)
+    if levelled.floor is not None:
+        evened += f" The samples' detection floors were then raised to a common one, {levelled.floor:.3g}."
+    if blind := list(compress(design.samples, levelled.blind)):
+        evened += f" Values at the far higher floor of {listed(blind)} were treated as missing."
+        notes.append(
+            f"{quoted(blind, 12)} may have failed: faint genes that the other samples show are undetected there, "
+            "as in a shallow library or a dim array. Those values were treated as missing. For RNA-seq, use raw counts."
+        )
+    return raw, said + evened, levelled.levels
 
 
 def _lift(linear: Floats, *, levelled: bool) -> str:

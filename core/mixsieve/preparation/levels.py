@@ -1,5 +1,7 @@
 """Each sample's overall level, which says how bright it is and nothing of its genes."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from mixsieve.fdr import q_values
@@ -13,6 +15,8 @@ CHANGED_Q = 0.2
 """A gene with a lower q-value has no say in the levels. At 0.05, too many weakly changed genes kept theirs."""
 SAMPLED_GENES, ROUNDS = 8000, 10
 """These bound the time alone."""
+FLOOR_MARGIN = 2
+"""In log2. One sample whose floor is further above every group's usual one would hide the faint genes of all."""
 
 # The least changed quarter always has a say, and variances are drawn toward their median by this many df.
 _FEWEST_KEPT, _PRIOR_DF = 0.25, 4
@@ -24,17 +28,33 @@ _STEADY = 0.001, 0.1
 _FLOOR_SHARE = 0.01
 
 
-def level_log2(values: Floats, design: Design) -> Floats:
-    """Take each sample's level out of log2 values, in place, and return the levels."""
+@dataclass(frozen=True, eq=False)
+class Levelled:
+    levels: Floats
+    floor: float | None
+    """What the floored values were raised to."""
+    blind: Flags
+    """The samples whose floor was far above the others', so that their floored values became missing."""
+
+
+def level_log2(values: Floats, design: Design) -> Levelled:
+    """Take each sample's level out of log2 values, in place."""
     floors = _floors(values)
     floored, above = values == floors, values >= floors
     levels = levels_of(np.where(floored, np.nan, values) if floored.any() else values, design)
+    limits = np.where(np.isnan(floors), np.fmin.reduce(values, axis=0), floors) - levels
+    cells = design.cells.codes
+    usual = max(np.quantile(limits[cells == cell], 0.5, method="lower") for cell in np.unique(cells))
+    blind = ~np.isnan(floors) & (limits > usual + FLOOR_MARGIN)
     # A constant row would become nothing but the pattern of the levels, and so would a floor. The highest floor is
     # the only limit that every sample could have seen.
     np.subtract(values, levels, out=values, where=varies(values)[:, None])
-    if floored.any():
-        np.maximum(values, np.nanmax(floors - levels), out=values, where=above)
-    return levels
+    shared = limits[~np.isnan(floors) & ~blind]
+    floor = float(shared.max()) if len(shared) else None
+    if floor is not None:
+        np.maximum(values, floor, out=values, where=above)
+    values[floored & blind] = np.nan
+    return Levelled(levels, floor, blind)
 
 
 def _floors(values: Floats) -> Floats:
@@ -42,7 +62,8 @@ def _floors(values: Floats) -> Floats:
     ordered = np.sort(values[by_level(values, SAMPLED_GENES)], axis=0)
     run = max(2, int(_FLOOR_SHARE * len(ordered)))
     low = ordered[: len(ordered) // 10 + run]
-    tied = low[run:] == low[:-run]
+    # A control that all values were divided by has one value throughout, and no floor.
+    tied = (low[run:] == low[:-run]) & varies(ordered.T)
     return np.where(tied.any(axis=0), low[tied.argmax(axis=0), np.arange(low.shape[1])], np.nan)
 
 

@@ -1,10 +1,12 @@
 """How much each value counts: less in a noisy group, in a sample that failed, and where reads are few."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from mixsieve.citations import cite
+from mixsieve.errors import InputError
 from mixsieve.messages import aside
 from mixsieve.model import Design
 from mixsieve.model.linear import influence, model_of, residuals_of
@@ -21,6 +23,8 @@ Real samples differ that much through shared noise, and weights that follow it m
 
 _ROUNDS = 8
 _GENES = 2000
+# Measured groups do not differ a millionfold in variance.
+_NO_NOISE = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,15 +45,28 @@ def precision_of(expression: Expression, design: Design, genes: Flags) -> Precis
     depth = np.median(by_reads / by_reads.mean(axis=1, keepdims=True), axis=0)
     variances = _sample_variances(expression.values[rows], design, by_reads, depth)
 
-    usual = np.array([np.median(variances[cells == cell]) for cell in range(cells.max() + 1)])
+    usual = np.array([_median_nearest_one(variances[cells == cell]) for cell in range(cells.max() + 1)])
+    if (still := usual[cells] < _NO_NOISE * usual.max()).any():
+        raise InputError(
+            f"{quoted(compress(design.samples, still))} do not differ at all, as when each sample was divided by "
+            "its own control. Use the values from before that step, or allow for the column of pairs"
+            + aside("blocks")
+            + "."
+        )
     excess = variances / usual[cells]
     # 1 up to NOISY; then falling with no step, to meet 1 / variance at NOISY squared.
     alone = np.clip((NOISY / excess) ** 2, np.minimum(1 / excess, 1), 1)
     of_group = np.bincount(cells, variances * alone) / np.bincount(cells)
     weights = alone / of_group[cells]
-    worth = depth / variances / np.median(depth / variances)
+    worth = depth / variances / np.quantile(depth / variances, 0.5, method="lower")
     step = _step(design, weights * depth / np.median(weights * depth), worth, counted is not None)
     return Precision(weights[None] if counted is None else counted * weights, weights * depth, step)
+
+
+def _median_nearest_one(variances: Floats) -> float:
+    """Where half a group is noisy, the study's other samples say which half is the usual one."""
+    ordered = np.sort(variances)
+    return float(np.clip(1, ordered[(len(ordered) - 1) // 2], ordered[len(ordered) // 2]))
 
 
 def _sample_variances(values: Floats, design: Design, weights: Floats, depth: Floats) -> Floats:

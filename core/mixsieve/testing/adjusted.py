@@ -20,10 +20,10 @@ _SPREADS = (
 )
 _FACTORS = (
     f"Hidden factors ({cite('hidden_factors')}) were estimated as the principal components of the standardised "
-    "residuals that exceeded those of independent genes. The lean z of each toward the hypothesis was found by robust "
-    f"regression across genes, in standard deviations of chance. The share 2^−(z/{HALF_LEAN:g})⁴ of its excess was "
-    "removed from the estimates, the variances and the degrees of freedom, so that a factor which may be the effect "
-    "itself stayed.",
+    "residuals that exceeded those of independent genes. How far each lined up with the hypothesis was measured by "
+    "robust regression across genes, as a score z that is standard normal under chance. Of a factor's variance beyond "
+    f"that of independent genes, the share 2^−(z/{HALF_LEAN:g})⁴ was removed from the estimates, the variances and the "
+    "degrees of freedom, so that a factor which may be the effect itself stayed.",
     "Fold changes were not adjusted, and no gene was called against the sign of its fold change.",
 )
 
