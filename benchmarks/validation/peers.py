@@ -30,16 +30,20 @@ def section(folder: Path) -> str:
 
     def gain(aside: bool) -> str:
         """Over the studies in which the first peer finds enough genes for a ratio."""
-        counts = [
-            (ours, [n for peer, n in theirs.items() if peer != "SVA"])
-            for name, (ours, theirs) in found.items()
-            if STUDIES[name].aside == aside
-        ]
-        ratios = np.array(
-            [[ours / theirs[0], ours / max(theirs)] for ours, theirs in counts if theirs[0] >= FEWEST]
+        counts = np.array(
+            [
+                [ours, next(iter(theirs.values())), max((theirs | {"SVA": 0}).values()), max(theirs.values())]
+                for name, (ours, theirs) in found.items()
+                if STUDIES[name].aside == aside
+            ]
         )
-        first, best = np.exp(np.log(ratios).mean(axis=0))
-        return f"{first:.2f} times as many genes as limma-trend or voom (at worst {ratios[:, 0].min():.2f}), and {best:.2f} times the best peer's"
+        counts = counts[counts[:, 1] >= FEWEST]
+        ratios = counts[:, :1] / counts[:, 1:]
+        first, but_sva, best = np.exp(np.log(ratios).mean(axis=0))
+        return (
+            f"{first:.2f} times as many genes as limma-trend or voom (at worst {ratios[:, 0].min():.2f}), and "
+            f"{best:.2f} times the best peer's ({but_sva:.2f} leaving out SVA)"
+        )
 
     def rows(peers: tuple[str, ...]) -> str:
         named = ((name + " †" * STUDIES[name].aside, *each) for name, each in found.items())
@@ -53,7 +57,11 @@ def section(folder: Path) -> str:
 
 Where limma-trend or voom finds {FEWEST} genes or more, the default finds {gain(False)}.
 On the studies that were set aside it finds {gain(True)}.
-These are geometric means. The best peer is picked for each study after the fact, leaving out SVA, whose lists are not at the promised FDR.
+These are geometric means, and the best peer is picked for each study after the fact.
+
+It finds clearly fewer on Singh, whose groups differ in brightness; on Gordon, whose small group is the more variable; and
+on Bottomly and fission. On GSE5859 the month of scanning lines up with the groups, so that batch stays in, and most of
+the list goes with `--block`.
 
 Discoveries at 5% FDR. S is the mean, and LV the log variance. The peers get intensities as they came.
 

@@ -172,7 +172,8 @@ def test_the_cases_of_a_covariate_and_of_replicates(case, flags, said, tmp_path)
         results = pd.read_csv(tmp_path / "results.tsv", sep="\t", index_col=0)
         results = results.loc[pd.read_csv(files[0], sep="\t", index_col=0).index]
         assert results["significant"][:30].sum() >= 29
-        assert results["significant"][30:].sum() <= 3
+        # At 5%, 1.6 false genes are expected beside 30 true ones, and more than 5 once in 150 lists.
+        assert results["significant"][30:].sum() <= 5
         assert results["log2_fold_change"][:30].mean() == pytest.approx(2, abs=0.15)
 
 

@@ -162,6 +162,7 @@ class ComparisonCard(Card):
             divider(),
             row((self.sentence, 1), self.add),
         )
+        self._of_trend.hide()
 
     def refresh(self) -> None:
         study, settings = self._session.study, self._session.settings

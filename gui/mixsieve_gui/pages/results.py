@@ -108,8 +108,10 @@ class ResultsPage(Page):
         if _has_reference(analysis) and not _has_reference(self._analysis):
             self._plots.setSizes([5400, 4600])
         self._analysis, self.comparison = analysis, comparison
-        self.tabs.setTabVisible(len(_TABS) + 1, _has_reference(analysis))
-        self.tabs.setTabVisible(len(_TABS), bool(analysis.patterns))
+        for tab, shown in enumerate((bool(analysis.patterns), _has_reference(analysis)), len(_TABS)):
+            # A call that changes nothing makes Qt forget that an earlier one needs a new layout.
+            if self.tabs.isTabVisible(tab) != shown:
+                self.tabs.setTabVisible(tab, shown)
         ranks_only = comparison is not None and comparison.adjustment is None
         self.advice.setVisible(
             bool(comparison and comparison.tested.any() and not (ranks_only or comparison.discoveries))
