@@ -59,8 +59,8 @@ Where limma-trend or voom finds {FEWEST} genes or more, the default finds {gain(
 On the studies that were set aside it finds {gain(True)}.
 These are geometric means, and the best peer is picked for each study after the fact.
 
-It finds clearly fewer on Singh, whose groups differ in brightness; on Gordon, whose small group is the more variable; and
-on Bottomly and fission. On GSE5859 the month of scanning lines up with the groups, so that batch stays in, and most of
+It finds clearly fewer than limma-trend or voom on Singh, whose groups differ in brightness; on Gordon, whose small group
+is the more variable; and on Bottomly and fission. On GSE5859 the month of scanning lines up with the groups, so that batch stays in, and most of
 the list goes with `--block`.
 
 Discoveries at 5% FDR. S is the mean, and LV the log variance. The peers get intensities as they came.

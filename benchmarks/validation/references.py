@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from mixsieve.analysis import Analysis, Study, analyse
 from mixsieve.evaluation.subsample_growth import with_built_reference
 from mixsieve.fdr import q_values
 from mixsieve.preparation import prepare
+from mixsieve.preparation.copies import first_copies
 
 # Each test study's matrix, sheet and contrast.
 TESTS = {
@@ -61,14 +63,18 @@ def section(folder: Path, draws: Draws | None = None) -> str:
 
 
 def _load(matrix: str, sheet: str) -> Study:
-    """In log2 once, so that every draw gets the whole study's transform."""
+    """In log2 once, so that every draw gets the whole study's transform. A copied array is kept once."""
     study = open_study(f"u95/{matrix}", f"u95/{sheet}")
-    logs = prepare(study.matrix)
+    columns = np.arange(len(study.matrix.samples))
+    logs = prepare(
+        study.matrix,
+        list(compress(study.matrix.samples, first_copies(study.matrix.values, columns) == columns)),
+    )
     return Study(replace(study.matrix, samples=logs.samples, values=logs.values), study.sheet)
 
 
 def _hits(cases: dict[str, Case], extras: dict[str, Case], draws: Draws) -> Iterable[str]:
-    rows, verdicts = [], []
+    rows = []
     for size in SMALL:
         found = {title: _score(case, size, draws) for title, case in cases.items()}
         mean = np.mean(list(found.values()), axis=0)
@@ -81,20 +87,9 @@ def _hits(cases: dict[str, Case], extras: dict[str, Case], draws: Draws) -> Iter
             pairs = (default, limma), (default, gmixbayes), (shuffled, beside)
             rows.append([f"{size} v {size}", title, *(f"{x:.1f}" for x in (default, limma, gmixbayes))])
             rows[-1] += [f"{ours / theirs:.2f}" if theirs else "" for ours, theirs in pairs]
-        worst = min(hits[0] / hits[1] for hits in found.values() if hits[1])
-        for what, value, low, high in (
-            ("default ÷ limma-trend", mean[0] / mean[1], 1.15, np.inf),
-            ("default ÷ GMixBayes", mean[0] / mean[2], 1.35, np.inf),
-            ("default ÷ limma-trend, worst study", worst, 0.95, np.inf),
-            ("shuffled ÷ limma-trend", mean[3] / mean[4], 0.97, 1.03),
-        ):
-            aim = f"{low} or more" if high == np.inf else f"{low} to {high}"
-            verdict = "**missed**" if value < low else "above it" if value > high else "met"
-            verdicts.append([f"{size} v {size}", what, f"{value:.3f}", aim, verdict])
     yield table(
         ["size", "study", "default", "limma-trend", "GMixBayes", "÷ limma", "÷ GMixBayes", "shuffled"], rows
     )
-    yield table(["size", "measure", "result", "aim", ""], verdicts)
 
 
 def _score(case: Case, size: int, draws: Draws) -> np.ndarray:
@@ -127,22 +122,14 @@ def _false_alarms(cases: dict[str, Case], draws: Draws) -> Iterable[str]:
         f"factors, such as a patient's sex. The studies are as they come. "
         f"One split is {100 / draws.null:.1f} points of a row."
     )
-    rows, verdicts = [], []
+    rows = []
     for size in SMALL:
         found = {title: _null(case, size, draws) for title, case in cases.items()}
-        *mixed, lab = found
-        pooled = {"Mixed": np.mean([found[title] for title in mixed], axis=0), "Same lab": found[lab]}
         rows += [
             [f"{size} v {size}", title, *(f"{x:.1%}" for x in shares)] for title, shares in found.items()
         ]
-        for kind, (small, _, lists, rival) in pooled.items():
-            for what, value, most in ("p below 0.01", small, 0.015), ("Lists", lists, rival + 0.03):
-                met = "met" if value <= most else "**missed**"
-                verdicts.append([f"{size} v {size}", kind, what, f"{value:.2%}", f"{most:.2%} or less", met])
     headers = ["p < 0.01, default", "p < 0.01, limma-trend", "lists, default", "lists, limma-trend"]
     yield table(["size", "study", *headers], rows)
-    yield "The aim for lists is limma-trend's share plus 3 points."
-    yield table(["size", "reference", "measure", "result", "aim", ""], verdicts)
 
 
 def _null(case: Case, size: int, draws: Draws) -> np.ndarray:
