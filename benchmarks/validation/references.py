@@ -66,10 +66,10 @@ def _load(matrix: str, sheet: str) -> Study:
     """In log2 once, so that every draw gets the whole study's transform. A copied array is kept once."""
     study = open_study(f"u95/{matrix}", f"u95/{sheet}")
     columns = np.arange(len(study.matrix.samples))
-    logs = prepare(
-        study.matrix,
-        list(compress(study.matrix.samples, first_copies(study.matrix.values, columns) == columns)),
+    study = study.only(
+        list(compress(study.matrix.samples, first_copies(study.matrix.values, columns) == columns))
     )
+    logs = prepare(study.matrix)
     return Study(replace(study.matrix, samples=logs.samples, values=logs.values), study.sheet)
 
 
