@@ -9,8 +9,7 @@ from mixsieve.analysis import roles
 from mixsieve.data import SampleSheet
 from mixsieve.messages import aside
 from mixsieve.model import Design, Factor
-from mixsieve.model.hidden import Factors, Lean
-from mixsieve.model.linear import any_effect
+from mixsieve.model.hidden import Factors, Lean, chance_of_following
 from mixsieve.numeric import Floats
 from mixsieve.steps import Step
 from mixsieve.text import count, listed, quoted
@@ -33,28 +32,18 @@ class Pattern:
 
     @property
     def follows(self) -> str:
-        names = [f"the column {name}" for name in self.columns[:3]]
-        return (
-            listed(names)
-            if names
-            else f"the sample {self.sample}"
-            if self.sample
-            else "no column of the sheet"
-        )
+        if self.columns:
+            return listed(f"the column {name}" for name in self.columns[:3])
+        return f"the sample {self.sample}" if self.sample else "no column of the sheet"
 
 
 def patterns_of(factors: Factors, design: Design, sheet: SampleSheet) -> tuple[Pattern, ...]:
     """The strongest factors."""
-    from scipy.special import fdtrc
-
     scores, sheet = factors.scores[:SHOWN], sheet.only(design.samples).in_order()
     chances = {}
     for name, cells in sheet.columns.items() if len(scores) else ():
         if (column := _as_question(design, sheet, name, cells)) is not None:
-            explained, rank, left, df = any_effect(scores, column)
-            with np.errstate(divide="ignore", invalid="ignore"):
-                chance = fdtrc(rank, df, explained / rank / (left / df))
-            chances[name] = np.where(explained >= _FOLLOWS * (explained + left), chance, 1)
+            chances[name] = chance_of_following(scores, column, _FOLLOWS)
     limit = _CHANCE / max(len(chances) * len(scores), 1)
     return tuple(
         Pattern(

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mixsieve.model.design import Design
+from mixsieve.model.linear import any_effect
 from mixsieve.numeric import Flags, Floats, Integers
 from mixsieve.parallel import one_blas_thread
 
@@ -88,6 +90,16 @@ def lean_of(factors: Factors, effect: Floats, sd: Floats) -> Lean:
         slopes = _robust_slopes(factors.loadings[:, genes] / sd[genes], effect[genes] / sd[genes])
     z = slopes * np.sqrt(factors.df)
     return Lean(factors, z, factors.shared * 0.5 ** ((z / HALF_LEAN) ** 4))
+
+
+def chance_of_following(scores: Floats, question: Design, least: float) -> Floats:
+    """Each factor's p-value for what the design asks about; 1 where that explains under `least` of the factor."""
+    from scipy.special import fdtrc
+
+    explained, rank, left, df = any_effect(scores, question)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        chance = fdtrc(rank, df, explained / rank / (left / df))
+    return np.where(explained >= least * (explained + left), chance, 1)
 
 
 def _leading(values: Floats) -> tuple[Floats, Floats]:

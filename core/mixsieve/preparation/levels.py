@@ -80,7 +80,8 @@ def levels_of(values: Floats, design: Design) -> Floats:
     levels = mean_of(values, 0)
     values = values[by_level(values, SAMPLED_GENES, less=levels)]
     for _ in range(ROUNDS):
-        deviations = (values - levels)[unchanged(values - levels, design)]
+        deviations = values - levels
+        deviations = deviations[unchanged(deviations, design)]
         deviations -= mean_of(deviations, 1)[:, None]
         spread = mean_of(deviations**2, 1)
         weights = 1 / np.clip(spread / (spread.mean() or 1), *_STEADY)[:, None]

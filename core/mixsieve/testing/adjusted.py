@@ -47,10 +47,12 @@ class Noise:
 
 def noise_of(fit: Fit, design: Design, values: Floats, genes: Flags, weights: Floats) -> Noise | None:
     """Of the flagged genes, given each sample's typical weight. None with subjects, whose noise has strata."""
+    if fit.residuals is None:
+        return None
     rows = by_level(values)
     rows = rows[(genes & (fit.effects[0].df > 0))[rows]]
     effects = fit.effects[0].take(rows)
-    if fit.residuals is None or np.count_nonzero(effects.variance) < 2:
+    if np.count_nonzero(effects.variance) < 2:
         return None
     # The robust prior takes the ties of floored arrays for precision, and then lists genes under shuffled labels.
     prior = trend_prior(effects, robust=False)
