@@ -167,8 +167,8 @@ def launch(bench: Bench, started: float, *, pause: bool) -> Times:
     painted = time.time() - started
     if pause:
         bench.pause()
-    seconds = bench.until(lambda: window.step == "Filter", action=window.start.example.click)
-    view = window.page("Filter").view.viewport()
+    seconds = bench.until(lambda: window.step == "Mixture", action=window.start.example.click)
+    view = window.page("Mixture").view.viewport()
     return {PAINT: painted, EXAMPLE: seconds + bench.until_painted(view, action=view.update)}
 
 
@@ -200,8 +200,8 @@ def work(bench: Bench, samples: int, folder: Path) -> Times:
     )
     bench.settle(action=session.undo)
 
-    bench.settle(action=partial(window.go_to, "Filter"))
-    canvas, left = window.page("Filter").view.viewport(), Qt.MouseButton.LeftButton
+    bench.settle(action=partial(window.go_to, "Mixture"))
+    canvas, left = window.page("Mixture").view.viewport(), Qt.MouseButton.LeftButton
     repaints, answers = [], []
     QTest.mousePress(canvas, left, pos=QPoint(100, 100))
     for x in range(120, 360, 12):

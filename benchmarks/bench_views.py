@@ -37,7 +37,7 @@ def work(bench: Bench, samples: int) -> Times:
     window = bench.window
     state = State(airway(samples), Settings(group="dex", contrasts=(("treated", "control"),), by="site"))
     bench.pause()
-    bench.settle(action=lambda: window.session.open(lambda _: state, partial(window.go_to, "Filter"), print))
+    bench.settle(action=lambda: window.session.open(lambda _: state, partial(window.go_to, "Mixture"), print))
     checks, page, pathways = map(window.page, ("Checks", "Results", "Pathways"))
     card = page.overview
     step = partial(bench.settle, busy=lambda: card.grid and card.grid.busy)

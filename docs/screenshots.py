@@ -50,8 +50,8 @@ def take(window: Window, folder: Path) -> None:
         window.go_to(title)
         shoot(title.lower().replace(" ", "-"))
 
-    window.go_to("Filter")
-    view = window.page("Filter").view
+    window.go_to("Mixture")
+    view = window.page("Mixture").view
     start, end = view.place_of(3, 100), view.place_of(4.3, 100)
     QTest.mousePress(view.viewport(), Qt.MouseButton.LeftButton, pos=start)
     QTest.mouseMove(view.viewport(), end)

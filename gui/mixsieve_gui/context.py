@@ -2,12 +2,15 @@
 
 from PySide6.QtWidgets import QWidget
 
+from mixsieve.analysis import State
+from mixsieve.errors import InputError
+from mixsieve_gui.cures import cures_of
 from mixsieve_gui.dialogs import Dialogs
 from mixsieve_gui.messages import explain
 from mixsieve_gui.preferences import Preferences
 from mixsieve_gui.session import Session
 from mixsieve_gui.widgets.notices import Activity, Banner
-from mixsieve_gui.widgets.wording import spoken
+from mixsieve_gui.widgets.wording import Verbatim, spoken
 from mixsieve_gui.workers import Worker
 
 
@@ -19,7 +22,7 @@ class Context:
         self.banner, self.activity = Banner(window), Activity()
         self.workers: list[Worker] = []
         self.session = Session(window, self.new_worker())
-        self.session.failed.connect(lambda text: self.banner.show_error(spoken(text)))
+        self.session.failed.connect(self._show_refusal)
 
     def new_worker(self, *, shown: bool = True) -> Worker:
         """One that is closed with the window. If `shown`, its jobs have a progress bar and can be cancelled."""
@@ -39,3 +42,11 @@ class Context:
 
     def show_error(self, error: Exception) -> None:
         self.banner.show_error(explain(error))
+
+    def _show_refusal(self, error: Exception, refused: State | None) -> None:
+        """A cure makes the change that was refused, together with what that needs."""
+        offer = None
+        if refused and isinstance(error, InputError) and (cures := cures_of(error.message)):
+            caption, cure = cures[0]
+            offer = Verbatim(caption), lambda: self.session.change(lambda _: cure(refused))
+        self.banner.show_error(spoken(explain(error)), offer)

@@ -19,6 +19,24 @@ SCALES = {
     "counts": "Counts",
     "protein": "Protein intensities",
 }
+SIGNALS = {
+    "mean": "Mean expression",
+    "log-variance": "Variance of log2 values",
+    "linear-variance": "Variance of linear values",
+}
+RULES = {
+    "weights": "No cut",
+    "auto": "Cut the background",
+    "top3": "Keep the top 3 components",
+    "kmeans": "Split by k-means",
+    "components": "Components, by hand",
+    "threshold": "Threshold, by hand",
+    "percent": "Percentage, by hand",
+    "detection": "Detection calls (MAS 5.0)",
+    "pvac": "Probe agreement (PVAC)",
+    "ini": "Informative probe sets (I/NI)",
+    "none": "Keep every gene",
+}
 METHOD_NAMES = {"mixsieve": "MixSieve", "limma": "limma"}
 _CONTROLS = {
     "fdr": "The false discovery rate",

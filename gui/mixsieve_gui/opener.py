@@ -45,7 +45,7 @@ class Opener(QObject):
             self.open_files([folder])
 
     def open_example(self) -> None:
-        self._unless_unsaved(lambda: self._open(picked_files.read_example, "Filter"))
+        self._unless_unsaved(lambda: self._open(picked_files.read_example, "Mixture"))
 
     def open_small_example(self) -> None:
         self._unless_unsaved(lambda: self._open(read_small_example, "Results"))
@@ -175,7 +175,7 @@ class Opener(QObject):
                 self._check_record(path, partial(record.relocated, found), intact=False)
             if answer in (None, answers[0]):
                 return
-        step = "Results" if record.settings.compares else "Filter"
+        step = "Results" if record.settings.compares else "Mixture"
         read = partial(picked_files.read_saved, record)
         self._open(read, step, recent=path, file=path, as_saved=intact and not problems)
 

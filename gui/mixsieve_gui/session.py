@@ -9,15 +9,16 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from mixsieve.analysis import Analysis, Settings, State, Study, analyse
+from mixsieve.analysis.changes import Lists
 from mixsieve.analysis.cutting import after_sweep
 from mixsieve.analysis.nouns import noun_of
 from mixsieve.analysis.warming import load_ahead
 from mixsieve.errors import InputError
-from mixsieve.support.messages import Note, reworded
+from mixsieve.support.messages import Note, remedies_in, reworded, warning
 from mixsieve.support.progress import Progress
 from mixsieve.support.text import Noun
 from mixsieve_gui.history import History
-from mixsieve_gui.messages import explain
+from mixsieve_gui.messages import worded
 from mixsieve_gui.workers import Worker
 
 
@@ -29,11 +30,13 @@ class Attempt:
     analysis: Analysis | None
     problem: str = ""
     """Why there is no analysis. A study that cannot be analysed yet stays open, so that it can be mended."""
+    lists: Lists | None = None
 
 
 class Session(QObject):
     changed = Signal()
-    failed = Signal(str)
+    failed = Signal(Exception, object)
+    """The error, and the state that was refused, if it is known."""
     gene_chosen = Signal()
     settled = Signal()
     """A change has worked."""
@@ -50,6 +53,8 @@ class Session(QObject):
         """Whether files are being read. Edits would then apply to a study that is about to go."""
         self.sweep_seen = False
         """Whether the discoveries at every cut have been on screen."""
+        self.lists_before: Lists | None = None
+        """Those from before the last change. A drag is one change."""
         self._attempt: Attempt | None = None
         self._asked: History | None = None
         self._saved: State | None = None
@@ -78,6 +83,10 @@ class Session(QObject):
         return self._attempt.analysis if self._attempt else None
 
     @property
+    def lists(self) -> Lists | None:
+        return self._attempt.lists if self._attempt else None
+
+    @property
     def place(self) -> int:
         """Which of the analysis's comparisons every page shows."""
         names = [each.hypothesis.own_names[0] for each in self.analysis.comparisons] if self.analysis else []
@@ -85,7 +94,7 @@ class Session(QObject):
 
     @property
     def problem(self) -> str:
-        return self._attempt.problem if self._attempt else ""
+        return worded(self._attempt.problem) if self._attempt else ""
 
     @property
     def noun(self) -> Noun:
@@ -95,8 +104,11 @@ class Session(QObject):
     def notes(self) -> tuple[Note, ...]:
         if self.analysis:
             return self.analysis.notes
-        of_reading = map(Note.of, self.study.matrix.notes if self.is_open else ())
-        return tuple(note.saying(reworded(note, self.noun)) for note in of_reading)
+        if self._attempt is None:
+            return ()
+        curable = [warning(self._attempt.problem)] if remedies_in(self._attempt.problem) else []
+        notes = [*curable, *map(Note.of, self.study.matrix.notes)]
+        return tuple(note.saying(reworded(note, self.noun)) for note in notes)
 
     @property
     def busy(self) -> bool:
@@ -124,6 +136,7 @@ class Session(QObject):
             self._saved, self.file = attempt.history.now if as_saved else None, file
             # `done` picks the page first, so that no other is drawn in vain.
             self._attempt, self.gene, self.sweep_seen = attempt, None, False
+            self.lists_before = None
             done()
             self._settle(attempt)
 
@@ -139,6 +152,7 @@ class Session(QObject):
 
     def close(self) -> None:
         self._attempt, self._saved, self.file, self.gene = None, None, None, None
+        self.lists_before = None
         self.cancel()
 
     def edit(self, **options: Any) -> None:
@@ -163,7 +177,7 @@ class Session(QObject):
         try:
             history = self.history.then(edit(self.history.now), gesture)
         except InputError as error:
-            self.failed.emit(explain(error))
+            self.failed.emit(error, None)
             history = self.history
         self._go_to(history)
 
@@ -226,6 +240,13 @@ class Session(QObject):
             or self._attempt.history.now.study.matrix is not attempt.history.now.study.matrix
         ):
             self.gene = None
+        gesture = attempt.history.gesture
+        if (
+            self._attempt
+            and self._attempt is not attempt
+            and (not gesture or gesture is not self._attempt.history.gesture)
+        ):
+            self.lists_before = self.lists
         self._attempt, waiting = attempt, self._waiting
         self._revert()
         self.settled.emit()
@@ -233,8 +254,9 @@ class Session(QObject):
             proceed()
 
     def _refuse(self, error: Exception) -> None:
+        refused = self._asked.now if self._asked else None
         self._revert()
-        self.failed.emit(explain(error))
+        self.failed.emit(error, refused)
 
     def _revert(self) -> None:
         self._asked, self._waiting, self.reading = None, [], False
@@ -248,10 +270,10 @@ def _analyse(history: History, previous: Analysis | None, progress: Progress) ->
     except InputError as error:
         if previous and previous.study.matrix is history.now.study.matrix and not history.future:
             raise
-        return Attempt(history, None, explain(error))
+        return Attempt(history, None, error.message)
     # These are worked out on first use, which is better here than on the UI thread; but a drag cannot wait.
     _ = [comparison.shrunken_log2_fold_change for comparison in analysis.comparisons]  # fitted once a model
     if history.gesture is None:
         _ = analysis.notes, [comparison.rank for comparison in analysis.comparisons]
         _ = [test.distinct for test in analysis.set_tests]
-    return Attempt(history, analysis)
+    return Attempt(history, analysis, lists=Lists.of(analysis))

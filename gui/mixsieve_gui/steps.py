@@ -6,7 +6,7 @@ from mixsieve.narrative.references import unit_of
 from mixsieve.support.text import count
 from mixsieve_gui.session import Session
 
-TITLES = ("Open", "Samples", "Checks", "Filter", "Results", "Pathways", "Take away", "Reference")
+TITLES = ("Open", "Samples", "Checks", "Mixture", "Results", "Pathways", "Take away", "Reference")
 
 
 def reference_status(session: Session, spare: Reference | None) -> str:
@@ -43,13 +43,13 @@ def statuses(session: Session) -> dict[str, str]:
     elif design and len(design.contrasts) == 1 and not design.anova:
         found["Samples"] = " vs ".join(f"{design.sizes[group]} {group}" for group in design.contrasts[0])
     if analysis is None:
-        return found | {"Filter": "Needs attention"}
+        return found | {"Mixture": "Needs attention"}
     if analysis.checks:
         flagged = len(analysis.checks.by_sample)
         found["Checks"] = f"{flagged:,} flagged" if flagged else "None flagged"
-    found["Filter"] = f"{analysis.selection.removed_percent:.1f}% removed"
+    found["Mixture"] = f"{analysis.selection.removed_percent:.1f}% removed"
     if analysis.comparisons and not analysis.selection.cuts:
-        found["Filter"] = "Weighted, not cut" if analysis.weighting else "Not cut"
+        found["Mixture"] = "Weighted, not cut" if analysis.weighting else "Not cut"
     if len(tests := analysis.set_tests) == 1:
         found["Pathways"] = f"{tests[0].significant.sum():,} significant"
     elif tests:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMargins, QMimeData, QSize, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget
 
 from mixsieve.analysis import cutting, picked_files
@@ -15,9 +15,10 @@ from mixsieve.narrative.references import build_notes
 from mixsieve.support.messages import Note
 from mixsieve_gui import theme
 from mixsieve_gui.context import Context
+from mixsieve_gui.effect import EffectBar
 from mixsieve_gui.exporter import Exporter
 from mixsieve_gui.menus import Menus
-from mixsieve_gui.messages import worded
+from mixsieve_gui.notes import NotesPanel
 from mixsieve_gui.opener import Opener
 from mixsieve_gui.pages.commands import Commands
 from mixsieve_gui.pages.start import StartPage
@@ -51,9 +52,10 @@ class Window(QMainWindow):
         self._may_close = self._painted = False
         self.start, self._stack = StartPage(self._commands), QStackedWidget()
         self._stack.addWidget(self.start)
-        self.sidebar = Sidebar(self.titles, self.context.activity)
-        content = column(self._stack)
-        content.setContentsMargins(18, 12, 18, 16)
+        self.notes, self.effect = NotesPanel(self.session), EffectBar(self.context)
+        self.sidebar = Sidebar(self.titles, self.notes.switch, self.context.activity)
+        content = column(self.notes, (self._stack, 1), self.banner, self.effect, gap=6)
+        content.setContentsMargins(18, 10, 18, 6)
         self.setCentralWidget(boxed(row(self.sidebar, (content, 1), gap=0)))
         self.menus = Menus(self)
         self.setAcceptDrops(True)
@@ -61,6 +63,8 @@ class Window(QMainWindow):
         self.session.changed.connect(self._refresh)
         self.session.gene_chosen.connect(self._show_gene)
         self.session.settled.connect(self._clear_error)
+        self.banner.shown_changed.connect(self._show_effect)
+        self.opener.opened.connect(self.notes.forget)
         self.opener.opened.connect(self.go_to)
         self.opener.opened.connect(self.references.offer_spare)
         self.opener.reference_given.connect(self.references.open)
@@ -103,7 +107,7 @@ class Window(QMainWindow):
         page.form.add(studies)
 
     def find_gene(self) -> None:
-        if self.step not in ("Filter", "Pathways", "Reference"):
+        if self.step not in ("Mixture", "Pathways", "Reference"):
             self.go_to("Results")
         self.page(self.step).start_search()
 
@@ -123,6 +127,7 @@ class Window(QMainWindow):
         self.session.cancel()
 
     def close_analysis(self) -> None:
+        self._clear_error()
         self._unless_unsaved(self.session.close)
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -147,9 +152,6 @@ class Window(QMainWindow):
             self._painted = True
             self._builder.start()
             QTimer.singleShot(0, self, self.session.warm_up)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.banner.place()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _files(event.mimeData()):
@@ -223,11 +225,17 @@ class Window(QMainWindow):
             step.set_status(found.get(title, ""))
         reference = self.references.shown if self.step == "Reference" else None
         notes = dict.fromkeys((*map(Note.of, build_notes(reference) if reference else ()), *session.notes))
-        self.sidebar.show_notes(tuple(note.saying(worded(note)) for note in notes))
+        self.notes.show_notes(tuple(notes), [note for note in notes if note.leads and self.step == "Results"])
+        self._show_effect()
         name = f"{session.study.matrix.name.replace('[*]', '[*][*]')}[*] – " if session.is_open else "[*]"
         self.setWindowTitle(f"{name}MixSieve")
         self.setWindowModified(session.unsaved)
         self.menus.refresh()
+
+    def _show_effect(self) -> None:
+        self.effect.setVisible(self.session.is_open and self.banner.isHidden())
+        if self.session.is_open:
+            self.effect.refresh()
 
     def _show_gene(self) -> None:
         if self.session.is_open:

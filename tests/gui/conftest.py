@@ -72,6 +72,16 @@ class User:
         self.click(self.window.sidebar.steps[self.window.titles.index(title)])
         return self.window.page(title)
 
+    def advanced(self):
+        """The Mixture page, with Advanced unfolded."""
+        page = self.go("Mixture")
+        if not page.method.isVisible():
+            self.click(page.advanced)
+        return page
+
+    def press(self, parent, caption):
+        self.click(next(b for b in parent.findChildren(QPushButton) if b.text() == caption and b.isVisible()))
+
     def click(self, widget, place=None, modifier=PLAIN, wait=True):
         assert widget.isVisible()
         assert widget.isEnabled()

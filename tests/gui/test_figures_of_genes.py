@@ -91,7 +91,7 @@ def test_the_list_can_be_edited_in_a_dialog(grouped):
     grouped.will(write)
     grouped.click(grouped.go("Results").chosen.edit)
     assert grouped.analysis.gene_choice.rows.tolist() == [5, 6]
-    assert any("“typo”" in note for note in grouped.window.sidebar.notes)
+    assert any("“typo”" in note for note in grouped.window.notes.texts)
 
 
 def test_selecting_every_row_to_copy_it_chooses_nothing(grouped):
@@ -102,11 +102,11 @@ def test_selecting_every_row_to_copy_it_chooses_nothing(grouped):
 
 def test_searches_are_cleared_with_the_study(user, write_study):
     user.open(write_study(ids=["mine"]))
-    for title in "Filter", "Results":
+    for title in "Mixture", "Results":
         user.type(user.go(title).search, "mine")
     user.open(write_study("next.tsv", seed=1))
     assert len(user.go("Results").table.genes) == 1200
-    assert (user.go("Filter").search.text(), user.go("Filter").found.text()) == ("", "")
+    assert (user.go("Mixture").search.text(), user.go("Mixture").found.text()) == ("", "")
 
 
 def test_the_heat_map_takes_any_number_of_rows_trees_and_bars(three_groups):
@@ -199,10 +199,11 @@ def test_the_component_table_shows_all_of_its_text(user, real_data):
     user.open(*(real_data / "counts" / f"airway_{name}.csv" for name in ("counts", "metadata")))
     user.session.edit(group="dex", contrasts=[("treated", "control")])
     user.wait()
-    table = user.go("Filter").components
+    table = user.go("Mixture").components
     user.click_cell(table, 0)
-    assert table.model().index(0, 0).data() == "1 removed"
-    assert table.model().index(0, 1).data().startswith("−")
+    user.click(user.window.page("Mixture").card.toggle)
+    assert table.model().index(0, 0).data() == "1  silent, removed"
+    assert table.model().index(0, 4).data().startswith("−")
     assert all(table.columnWidth(c) >= table.sizeHintForColumn(c) for c in range(table.model().columnCount()))
     assert table.horizontalScrollBar().maximum() == 0
 

@@ -30,7 +30,7 @@ def test_from_a_file_to_the_same_tables_as_the_command_line(user, write_study, t
 
     user.click(samples.onward)
     user.click(user.window.page("Checks").onward)
-    page = user.window.page("Filter")
+    page = user.window.page("Mixture")
     user.drag(page.view, 4, 5, 6)
     assert page.figures.kept.value.text() == "700"
 
@@ -72,8 +72,8 @@ def test_the_journey_in_a_real_window():
 
 def test_the_example_opens_on_its_mixture_and_fits_a_small_screen_in_both_themes(user):
     user.click(user.window.start.example)
-    assert user.window.step == "Filter"
-    assert "Priority in the test" in user.window.page("Filter").mixture.legend.entries
+    assert user.window.step == "Mixture"
+    assert "Weight in the test" in user.window.page("Mixture").mixture.legend.entries
     assert not user.session.unsaved
     for theme, dark in (("dark", True), ("light", False)):
         user.window.set_theme(theme)

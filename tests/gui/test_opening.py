@@ -141,7 +141,7 @@ def test_cel_files_ask_for_their_cdf_and_offer_the_probe_rules(user, real_data):
     user.keys("Ctrl+O")
     assert "These are Test3 arrays" in user.asked[1]
     assert not any("by hand" in each.text() for each in user.go("Open").findChildren(QLabel))
-    method = user.go("Filter").method
+    method = user.advanced().method
     assert "pvac" in method.rule.values
     user.choose(method.rule, "detection")
     assert "not_detected" in user.analysis.selection.reasons
@@ -153,7 +153,7 @@ def test_the_layout_beside_cel_files_is_offered(user):
     user.keys("Ctrl+O")
     assert "These are Tiny-1 arrays" in user.asked[1]
     assert user.session.study.files("cdf")[0].path == folder / "Tiny-1.CDF.gz"
-    user.choose(user.go("Filter").method.rule, "ini")
+    user.choose(user.advanced().method.rule, "ini")
     assert user.analysis.selection.kept.sum() == 28
 
 

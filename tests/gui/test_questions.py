@@ -38,7 +38,7 @@ def test_a_subject_that_was_found_can_be_overruled(user):
     user.open(CASES / "techreps.tsv", CASES / "techreps.samples.tsv")
     card = user.go("Samples").comparisons
     assert "replicates of each patient" in card.sentence.text()
-    assert any("(“None” under “Same subject”" in note for note in user.window.sidebar.notes)
+    assert any("(“None” under “Same subject”" in note for note in user.window.notes.texts)
     user.choose(card.subject, "none")
     assert "6 against 6 samples" in card.sentence.text()
 

@@ -168,7 +168,7 @@ def test_every_test_fills_the_table_and_the_plots(grouped, results):
             grouped.click(results.tabs, results.tabs.tabRect(tab).center())
             assert (results.overview.plot is None) == (tab == 2 and method.ranks_only)
         assert all(build().layers for build in offered_figures(grouped.analysis, 0).values())
-    assert "weights" not in grouped.go("Filter").method.rule.values
+    assert "weights" not in grouped.advanced().method.rule.values
 
 
 def test_tests_that_cannot_take_blocks_are_not_offered(user, write_study, reference, tmp_path):
@@ -288,7 +288,7 @@ def test_the_builds_notes_follow_a_reference_into_the_analysis(grouped, past, tm
     grouped.drop(build_reference(past, tmp_path / "lab.parquet", threads=1).path)
     for step in "Results", "Reference":
         grouped.go(step)
-        assert sum("calls.tsv" in note for note in grouped.window.sidebar.notes) == 1
+        assert sum("calls.tsv" in note for note in grouped.window.notes.texts) == 1
 
 
 def test_tabs_that_do_not_fit_are_listed_by_name(user, write_study, reference):

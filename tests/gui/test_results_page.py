@@ -31,7 +31,7 @@ def test_the_table_and_the_plots_are_linked_both_ways(grouped):
 
 
 def test_sorting_keeps_the_chosen_gene_and_puts_untested_genes_last(grouped):
-    grouped.drag(grouped.go("Filter").view, 4, 6)
+    grouped.drag(grouped.go("Mixture").view, 4, 6)
     page = grouped.go("Results")
     grouped.click_cell(page.table, 2)
     for direction in (1, -1):
@@ -88,7 +88,7 @@ def test_the_papers_statistics_are_folded_away_until_asked_for(grouped):
 
 
 def test_an_invalid_pairing_is_refused_in_the_apps_words(grouped):
-    grouped.choose(grouped.go("Filter").method.signal, "log-variance")
+    grouped.choose(grouped.advanced().method.signal, "log-variance")
     controls, before = grouped.go("Results").controls, grouped.analysis
     grouped.choose(controls.test, "moderated")
     assert "cannot follow a filter on variance" in grouped.error
@@ -137,7 +137,7 @@ def test_a_hidden_batch_is_shown_with_the_column_that_it_follows(user, real_data
     user.click(page.tabs, page.tabs.tabRect(4).center())
     assert page.overview.plot.title == "Hidden factors, by month"
     assert "Factor 2 follows the column month" in page.overview.remark.text()
-    assert "many listed genes may be due to it" in user.window.sidebar.notes[0]
+    assert "many listed genes may be due to it" in user.window.notes.texts[0]
 
 
 def test_the_box_of_tests_says_what_each_one_does(grouped):
@@ -150,7 +150,7 @@ def test_the_box_of_tests_says_what_each_one_does(grouped):
 
 
 def test_limma_is_one_choice_that_drops_the_cut_and_disables_what_it_does_not_take(grouped):
-    cut = grouped.go("Filter")
+    cut = grouped.go("Mixture")
     grouped.drag(cut.view, 4, 6)
     assert cut.figures.discoveries.remark.text().endswith("without weights or a filter)")
     controls = grouped.go("Results").controls
@@ -161,15 +161,16 @@ def test_limma_is_one_choice_that_drops_the_cut_and_disables_what_it_does_not_ta
     unused = (
         controls.test,
         controls.adjust,
-        cut.view,
         cut.method.rule,
         cut.method.weights,
         cut.figures.percent,
     )
-    grouped.go("Filter")
+    grouped.go("Mixture")
     assert not any(control.isEnabled() for control in unused)
+    grouped.drag(cut.view, 4, 6)
+    assert not (cut.card.toggle.isVisible() or grouped.analysis.selection.cuts or grouped.error)
     grouped.choose(grouped.go("Results").controls.method, "mixsieve")
-    grouped.go("Filter")
+    grouped.go("Mixture")
     assert all(control.isEnabled() for control in unused)
 
 

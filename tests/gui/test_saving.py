@@ -14,7 +14,7 @@ from mixsieve_gui.widgets.table import TableView
 @pytest.fixture
 def saved(grouped, tmp_path):
     """The user has cut by hand, saved and closed the analysis."""
-    grouped.drag(grouped.go("Filter").view, 4, 6)
+    grouped.drag(grouped.go("Mixture").view, 4, 6)
     grouped.will(tmp_path / "mine")
     grouped.keys("Ctrl+S")
     grouped.before = grouped.analysis
@@ -77,7 +77,7 @@ def test_saving_never_changes_an_earlier_results_folder(grouped, tmp_path):
     content = record.read_bytes()
     grouped.will([record], "Discard")
     grouped.keys("Ctrl+O")
-    grouped.drag(grouped.go("Filter").view, 4, 6)
+    grouped.drag(grouped.go("Mixture").view, 4, 6)
     grouped.will(tmp_path / "later.json", tmp_path)
     grouped.keys("Ctrl+S")
     grouped.keys("Ctrl+E")
@@ -157,4 +157,4 @@ def test_the_theme_and_the_layout_are_remembered(user, write_study):
 
 def test_an_analysis_of_an_earlier_release_says_what_has_changed_since(user):
     user.open(Path(__file__).parents[1] / "released" / "0.1.0" / "default.json")
-    assert user.window.sidebar.notes[0].startswith("This analysis was saved by MixSieve 0.1.0. Since then")
+    assert user.window.notes.texts[0].startswith("This analysis was saved by MixSieve 0.1.0. Since then")

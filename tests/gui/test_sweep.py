@@ -3,6 +3,8 @@ import time
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from mixsieve import evaluation
 from mixsieve.report.plots import Line
@@ -24,7 +26,7 @@ def held(monkeypatch):
 
 
 def test_the_curves_agree_with_a_cut_and_what_follows_them_is_not_blind(grouped):
-    page = grouped.go("Filter")
+    page = grouped.advanced()
     grouped.choose(page.method.rule, "kmeans")
     assert page.sweep.plot is None
     grouped.click(page.sweep.switch)
@@ -38,16 +40,16 @@ def test_the_curves_agree_with_a_cut_and_what_follows_them_is_not_blind(grouped)
         grouped.choose(page.method.rule, rule)
         assert grouped.analysis.settings.cut_seen == (rule == "auto")
     grouped.type(grouped.go("Results").controls.fdr, "10")
-    grouped.go("Filter")
+    grouped.go("Mixture")
     assert not page.sweep.isVisible()
     assert page.components.isVisible()
 
 
 def test_a_cut_does_not_wait_for_the_sweep_and_cancel_puts_it_away(grouped, held):
-    page, activity = grouped.go("Filter"), grouped.window.context.activity
+    page, activity = grouped.advanced(), grouped.window.context.activity
     grouped.click(page.sweep.switch, wait=False)
-    grouped.click(page.view.viewport(), page.view.place_of(4, 5), wait=False)
-    grouped.qtbot.waitUntil(lambda: grouped.analysis.selection.removed_percent > 0)
+    QTest.keyClick(page.view, Qt.Key.Key_Right, Qt.KeyboardModifier.ShiftModifier)
+    grouped.qtbot.waitUntil(lambda: grouped.analysis.settings.threshold is not None)
     grouped.qtbot.waitUntil(activity.isVisible)
     assert page.sweep.isVisible()
     grouped.click(activity.cancel)
@@ -56,11 +58,11 @@ def test_a_cut_does_not_wait_for_the_sweep_and_cancel_puts_it_away(grouped, held
 
 
 def test_a_sweep_stops_when_its_analysis_is_closed(grouped, held):
-    grouped.click(grouped.go("Filter").sweep.switch, wait=False)
+    grouped.click(grouped.advanced().sweep.switch, wait=False)
     grouped.session.close()
     assert not any(worker.tasks for worker in grouped.window.context.workers)
 
 
 def test_there_is_no_sweep_without_groups(user, write_study):
     user.open(write_study())
-    assert not user.go("Filter").sweep.switch.isVisible()
+    assert not user.advanced().sweep.switch.isVisible()

@@ -8,7 +8,6 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QTabBar, QTableView, QWidget
 
 from mixsieve.analysis import HOW_TO_CITE
-from mixsieve.support.messages import Note, warning
 from mixsieve_gui.plotting.card import PlotCard
 from mixsieve_gui.plotting.view import PlotView
 
@@ -87,14 +86,6 @@ def test_the_users_own_words_are_never_changed(user, write_study, tmp_path, grou
     assert "gene list.tsv" in words_in(user.go("Open"))
     assert {"Gene", f"{group}  (4)"} <= words_in(user.go("Samples"))
     assert f"Significant in {group} vs WT" in words_in(user.go("Results"))
-    page = user.go("Filter")
+    page = user.go("Mixture")
     user.type(page.search, "gene-1")
     assert page.found.text().startswith("gene-1 is at")
-
-
-def test_only_warnings_are_coloured_and_counted(user):
-    sidebar = user.window.sidebar
-    sidebar.show_notes((Note.of("The names were matched."), warning("A sample may be swapped.")))
-    kinds = {each.text().strip(): each.property("kind") for each in sidebar.findChildren(QLabel)}
-    assert (kinds["The names were matched."], kinds["A sample may be swapped."]) == ("note", "warning")
-    assert "1 warning" in kinds

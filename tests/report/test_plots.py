@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from sklearn.decomposition import PCA
 
 import mixsieve
+from mixsieve.analysis.components import components_of
 from mixsieve.analysis.naming import names_of
 from mixsieve.filtering import by_threshold
 from mixsieve.preparation.overview import principal_components, sample_densities
@@ -60,7 +61,9 @@ def test_removing_a_high_component_stacks_the_bars(compare):
 
 @given(st.floats(-100, 100))
 def test_a_drag_never_moves_the_axes(cut, threshold):
-    plot = cut_plot(mixture_backdrop(cut.signal, cut.mixture), by_threshold(cut.signal, threshold))
+    plot = cut_plot(
+        cut, mixture_backdrop(components_of(cut, "level")), by_threshold(cut.signal, threshold), None
+    )
     assert (plot.x, plot.y) == (mixture_plot(cut).x, mixture_plot(cut).y)
     assert all((bars.x1 > bars.x0).all() for bars in layers(plot, Bars))
 
@@ -74,7 +77,7 @@ def test_weights_run_along_the_right_axis(weighted, cut):
         assert np.interp(level, line.x, line.y) == pytest.approx(
             weight[abs(signal - level) < 0.5].mean(), abs=0.1
         )
-    assert plot.right.label == "Priority (1 is average)"
+    assert plot.right.label == "Weight (1 is average)"
     assert mixture_plot(cut).right is None
 
 

@@ -16,7 +16,7 @@ from mixsieve.model import Design, Factor
 from mixsieve.model.batches import batches_of, without_batches
 from mixsieve.narrative.sizes import genes_beyond, grant_sentence
 from mixsieve.stats.power import power
-from mixsieve.stats.sizes import shrink
+from mixsieve.stats.sizes import ChangeMixture, shrink
 
 FROZEN = Path(__file__).parent / "frozen"
 IN_R = pd.read_csv(FROZEN / "sizes.tsv.gz", sep="\t", index_col=["study", "id"])
@@ -186,3 +186,17 @@ def test_blocks_within_a_level_leave_the_levels_difference_in():
     assert_allclose(
         without_batches((wanted + np.repeat([2, -2, 3, -3], 2))[None], design)[0], wanted, atol=1e-9
     )
+
+
+def test_the_density_splits_by_true_size_as_a_simulation_does():
+    random, mixture = (
+        np.random.default_rng(0),
+        ChangeMixture(np.array([0, 0.5, 2]), np.array([0.6, 0.3, 0.1])),
+    )
+    true = random.normal(0, random.choice(mixture.sds, 400_000, p=mixture.weights))
+    measured, edges = true + random.normal(0, 0.3, len(true)), np.linspace(-2, 2, 41)
+    limits = np.array([0.25, 1])
+    split = mixture.by_size(limits, edges[1:] - 0.05, 0.3)
+    for place, expected in enumerate(split):
+        seen = np.histogram(measured[np.searchsorted(limits, np.abs(true)) == place], edges)[0]
+        np.testing.assert_allclose(seen / len(true) / 0.1, expected, atol=0.015)

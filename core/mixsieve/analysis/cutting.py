@@ -112,6 +112,11 @@ def selection_now(analysis: Analysis, study: Study, settings: Settings) -> Selec
     return analysis.selection
 
 
+def seen_elsewhere(selection: Selection) -> Selection:
+    """For a plot of another signal, where the threshold and the components' numbers mean nothing."""
+    return replace(selection, threshold=None, components=None)
+
+
 def sweep_question(analysis: Analysis | None) -> State | None:
     """All that the discoveries at every cut depend on. They are those of the first comparison."""
     if analysis is None or not analysis.comparisons or analysis.plan.method.ranks_only or analysis.plan.limma:

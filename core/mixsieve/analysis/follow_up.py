@@ -38,7 +38,8 @@ def plan_follow_up(design: Design, comparison: Comparison) -> FollowUp:
     assert hypothesis.contrast is not None
     assert scores.standard_error is not None
     assert scores.df is not None
-    sizes = [design.size(hypothesis.samples & design.groups.has(group)) for group in hypothesis.contrast]
+    groups = hypothesis.facing(design).groups
+    sizes = [design.size(hypothesis.samples & groups.has(group)) for group in hypothesis.contrast]
     df = float(np.median(scores.df))
     sds = scores.standard_error / np.sqrt(1 / sizes[0] + 1 / sizes[1])
     borrowed = max(df - np.median(comparison.effects.df[comparison.tested]), 0)

@@ -12,8 +12,10 @@ from mixsieve.analysis.roles import NO_SUBJECT, joined
 from mixsieve.analysis.settings import Preparation, Settings
 from mixsieve.analysis.study import Study
 from mixsieve.data import SampleSheet
-from mixsieve.model import Contrast, Factor
+from mixsieve.model import Contrast, Design, Factor
 from mixsieve.model.variables import control_rank
+
+Sizes = dict[str, dict[str, int]]
 
 _SEPARATORS = " _.-"
 _REPLICATE = re.compile(r"(?:[ _.-]+(?:replicate|rep|r))?[ _.-]*\d+[a-z]?$|[ _.-][a-z]$", re.IGNORECASE)
@@ -75,6 +77,30 @@ def group_sizes(study: Study, settings: Settings) -> dict[str, int]:
     )
 
 
+def sizes_both_ways(study: Study, settings: Settings, design: Design | None = None) -> tuple[Sizes, Sizes]:
+    """Each group's size in each value of the column to test within, and each value's in each group.
+
+    Only those with two samples are given. With no such column, there is one nameless value. The sizes that a
+    `design` knows are its own, which count subjects.
+    """
+    levels, left_out = cells_of(study, settings.by) if settings.by else {}, set(settings.exclude)
+    cells = Counter(
+        (group, levels.get(name, ""))
+        for name, group in groups_of(study, settings).items()
+        if group and name not in left_out and levels.get(name, True)
+    )
+    ways: tuple[Sizes, Sizes] = {}, {}
+    for (group, level), size in cells.items():
+        ways[0].setdefault(group, {})[level] = ways[1].setdefault(level, {})[group] = size
+    groups, values = (
+        {name: each for name, each in way.items() if name and sum(each.values()) > 1} for way in ways
+    )
+    for group, level in cells if design else ():
+        if design and (members := design.groups.has(group) & design.levels.has(level)).any():
+            ways[0][group][level] = ways[1][level][group] = design.size(members)
+    return groups, values
+
+
 def groups_of(study: Study, settings: Preparation) -> dict[str, str]:
     """Each sample of the matrix with its group; "" where it has none."""
     columns = [cells_of(study, column) for column in settings.group_columns]
@@ -96,7 +122,8 @@ def with_possible_contrasts(study: Study, settings: Settings) -> Settings:
     groups = [group for group, size in sizes.items() if size > 1]
     trend = settings.trend if settings.trend and sheet.find(settings.trend) else None
     anova = settings.anova and len(groups) > 1
-    contrasts = tuple(pair for pair in settings.contrasts if set(pair) <= set(groups))
+    levels = set(sizes_both_ways(study, settings)[1])
+    contrasts = tuple(pair for pair in settings.contrasts if set(pair) <= set(groups) or set(pair) <= levels)
     if not (contrasts or anova or trend) and len(groups) == len(sizes) == 2:
         contrasts = likely_contrasts(groups)[:1]
     columns = tuple(sheet.find(name) or name for name in settings.group_columns)

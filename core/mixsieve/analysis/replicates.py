@@ -178,11 +178,12 @@ def confounding(design: Design, sheet: SampleSheet) -> Iterator[str]:
     ]
     seen: set[Factor] = set()
     for hypothesis in hypotheses_of(design) if columns else ():
-        found = [each for each in columns if each not in seen and _parts(each, design, hypothesis)]
+        facing = hypothesis.facing(design)
+        found = [each for each in columns if each not in seen and _parts(each, facing, hypothesis)]
         if found and not hypothesis.interaction:
             seen.update(found)
             names = listed(f"`{each.name}`" for each in found)
-            asked, side = (design.trend, "value") if hypothesis.kind == "trend" else (design.group, "group")
+            asked, side = (design.trend, "value") if hypothesis.kind == "trend" else (facing.group, "group")
             values = found[0].take(hypothesis.samples & ~found[0].has("")).levels
             yield (
                 f"{names} and `{asked and asked.name}` cannot be told apart in {hypothesis.name}: no "

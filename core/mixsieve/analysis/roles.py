@@ -12,7 +12,7 @@ from mixsieve.data.names import find_name
 from mixsieve.data.sheet import sheet_cells
 from mixsieve.errors import InputError
 from mixsieve.model import Factor, Measure
-from mixsieve.support.messages import aside, option
+from mixsieve.support.messages import aside, option, remedy
 from mixsieve.support.numeric import Floats
 from mixsieve.support.text import count, quoted
 
@@ -59,6 +59,15 @@ def level_of(sheet: SampleSheet, groups: Factor, name: str) -> str:
     return levels[find_name(name, levels, owner=sheet.name, kind=f"`{groups.name}` called")]
 
 
+def is_across(sheet: SampleSheet, groups: Factor, by: str | None, contrast: Sequence[str]) -> bool:
+    """Whether a contrast names no groups, but values of the column to test within."""
+    named = {name.strip().casefold() for name in contrast}
+    in_groups, in_by = (
+        named & set(map(str.casefold, cells)) for cells in (groups.labels, sheet.column(by) if by else ())
+    )
+    return len(in_by) > len(in_groups)
+
+
 def factor(sheet: SampleSheet, column: str) -> Factor:
     """A column of labels, which every row must have."""
     found = Factor(sheet.header(column), _filled(sheet, column))
@@ -74,7 +83,7 @@ def block(sheet: SampleSheet, column: str) -> Factor:
             f"`{found.name}` of `{sheet.name}` looks like a measurement: its {len(found.labels):,} samples have "
             f"{len(found.levels):,} different numbers, and each number would be taken for a batch of its own. To "
             "allow for it as one slope, use " + option("covariates") + " instead. If the numbers only "
-            "name batches or pairs, put a letter before each."
+            "name batches or pairs, put a letter before each." + remedy("covariates", found.name)
         )
     return found
 
@@ -90,6 +99,7 @@ def measure(sheet: SampleSheet, column: str) -> Measure:
                 "numbers such as 1500 or 7.5, with no unit. To allow for a column of labels, use "
                 + option("blocks")
                 + "."
+                + remedy("blocks", name)
             )
     return Measure(name, tuple(values))
 
@@ -136,7 +146,7 @@ def _filled(sheet: SampleSheet, column: str) -> tuple[str, ...]:
     if blank := [sample for sample, cell in zip(sheet.samples, cells, strict=True) if not cell]:
         raise InputError(
             f"`{sheet.name}` gives no `{column}` for {count(len(blank), 'sample')}: {quoted(blank)}. "
-            "Fill that in, or leave those samples out" + aside("exclude") + "."
+            "Fill that in, or leave those samples out" + aside("exclude") + "." + remedy("exclude", *blank)
         )
     return cells
 

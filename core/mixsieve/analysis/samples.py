@@ -15,12 +15,12 @@ from mixsieve.data import SampleSheet
 from mixsieve.data.matching import check_join
 from mixsieve.data.names import find_name, near_misses
 from mixsieve.errors import InputError
-from mixsieve.model import Design, Factor
+from mixsieve.model import Contrast, Design, Factor
 from mixsieve.model.checks import checked
 from mixsieve.model.hypotheses import hypotheses_of
 from mixsieve.model.variables import crossed, distinct_within
 from mixsieve.preparation.copies import first_copies
-from mixsieve.support.messages import aside, warning
+from mixsieve.support.messages import aside, remedy, warning
 from mixsieve.support.text import count, quoted
 
 
@@ -48,11 +48,9 @@ def choose_samples(study: Study, settings: Preparation) -> SampleChoice:
         settings = replace(settings, subject=None)
     _check_roles(sheet, settings)
     groups = roles.group_labels(sheet, settings.group_columns) if settings.uses_groups else None
-    contrasts = tuple(
-        (roles.level_of(sheet, groups, case), roles.level_of(sheet, groups, control))
-        for case, control in settings.contrasts
-        if groups
-    )
+    contrasts, across = _contrasts(sheet, groups, settings) if groups else ((), ())
+    # With only the levels to compare, they are the groups, and each group is a level.
+    only_across = bool(across) and not (contrasts or settings.anova or settings.trend)
     wanted = np.array([name not in excluded for name in sheet.samples], dtype=bool)
     notes = []
     needed = [Factor(name, sheet.column(name)) for name in (settings.by, settings.trend) if name]
@@ -67,7 +65,8 @@ def choose_samples(study: Study, settings: Preparation) -> SampleChoice:
             )
         wanted &= ~column.has("")
         if column is groups:
-            compared = set(column.labels) if settings.anova else {name for pair in contrasts for name in pair}
+            named = {name for pair in contrasts for name in pair}
+            compared = named if named and not settings.anova else set(column.labels)
             roles.check_spelling(sheet, column.name, compared, set(column.labels))
             others = Counter(compress(column.labels, wanted & ~column.has(*compared)))
             notes += [
@@ -82,7 +81,8 @@ def choose_samples(study: Study, settings: Preparation) -> SampleChoice:
     if not wanted.any():
         raise InputError(" ".join([f"No sample of `{sheet.name}` is left to analyse.", *notes]))
     design = _design(sheet.only(compress(sheet.samples, wanted)), settings)
-    design = replace(design, group=groups and groups.take(wanted), contrasts=contrasts)
+    design = replace(design, group=groups and groups.take(wanted), contrasts=contrasts, across=across)
+    design = design.turned if only_across else design
     asked = design.samples
     try:
         design, reasons = checked(design, first_copies(matrix.values, matrix.columns_of(asked)))
@@ -101,13 +101,26 @@ def choose_samples(study: Study, settings: Preparation) -> SampleChoice:
     return SampleChoice(design.samples, design, (*notes, *_check_names(design)), idle)
 
 
+def _contrasts(
+    sheet: SampleSheet, groups: Factor, settings: Preparation
+) -> tuple[tuple[Contrast, ...], tuple[Contrast, ...]]:
+    """Those of the groups, and those across the column to test within, as the sheet spells them."""
+    found: tuple[list[Contrast], list[Contrast]] = [], []
+    for case, control in settings.contrasts:
+        across = roles.is_across(sheet, groups, settings.by, (case, control))
+        column = roles.group_labels(sheet, [settings.by]) if across and settings.by else groups
+        found[across].append((roles.level_of(sheet, column, case), roles.level_of(sheet, column, control)))
+    return tuple(found[0]), tuple(found[1])
+
+
 def _check_names(design: Design) -> Iterator[str]:
     """A comparison may go with its samples, so a name that is left over is no error."""
     hypotheses = hypotheses_of(design) if design.names else ()
     for name, uses in Counter(name for each in hypotheses for name in {each.name, each.short_name}).items():
         if uses > 1:
             raise InputError(f"Two comparisons would be called `{name}`. Rename one" + aside("rename") + ".")
-    questions = hypotheses_of(replace(design, by=None)) if hypotheses and design.by else ()
+    ways = (design, design.turned) if hypotheses and design.by else ()
+    questions = [each for way in ways for each in hypotheses_of(replace(way, by=None, across=()))]
     for old, new in design.names:
         if not any(old in each.own_names for each in (*hypotheses, *questions)):
             known = quoted((each.own_names[1] for each in hypotheses), 12)
@@ -158,12 +171,12 @@ def _doubts(design: Design, sheet: SampleSheet, settings: Preparation) -> Iterat
         if roles.names_things(column):
             yield (
                 f"The numbers of `{column.name}` were given one slope. If they only name batches or pairs, allow "
-                "for it as a block instead" + aside("blocks") + "."
+                "for it as a block instead" + aside("blocks") + "." + remedy("blocks", column.name)
             )
     for block in filter(roles.may_be_measured, design.blocks):
         yield (
             f"Each number of `{block.name}` was taken for a batch or pair of its own. If they measure something, "
-            "allow for it as one slope instead" + aside("covariates") + "."
+            "allow for it as one slope instead" + aside("covariates") + "." + remedy("covariates", block.name)
         )
     used = {sheet.header(name) for name, _ in settings.roles}
     for name in settings.group_columns if design.trend and not design.group else ():
@@ -176,6 +189,8 @@ def _doubts(design: Design, sheet: SampleSheet, settings: Preparation) -> Iterat
                     + ", or ask for the trend within each"
                     + aside("by")
                     + "."
+                    + remedy("blocks", header)
+                    + remedy("by", header)
                 )
 
 

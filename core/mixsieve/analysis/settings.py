@@ -89,7 +89,8 @@ class Preparation:
     )
     by: str | None = declare(
         None,
-        "Test within each value of this column, and then whether the answers differ.",
+        "Test within each value of this column, and then whether the answers differ. A contrast may also name two "
+        "of its values.",
         Topic.QUESTION,
         metavar="COLUMN",
     )

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
+from mixsieve.analysis.asking import in_role
 from mixsieve.analysis.groups import cells_of, with_cells, with_possible_contrasts
 from mixsieve.analysis.settings import Settings
 from mixsieve.analysis.study import Study
@@ -28,6 +29,12 @@ class State:
         left_out = set(self.settings.exclude)
         exclude = tuple(sorted(left_out.difference(samples) if used else left_out.union(samples)))
         return State(self.study, with_possible_contrasts(self.study, replace(self.settings, exclude=exclude)))
+
+    def with_role(self, role: str, column: str | None) -> "State":
+        """As `in_role`. The comparisons across a column go when it is no longer the one to test within."""
+        settings = in_role(self.settings, role, column)
+        moved = settings.by != self.settings.by
+        return State(self.study, with_possible_contrasts(self.study, settings) if moved else settings)
 
     def without_reference(self) -> "State":
         """A test that needs the reference goes with it."""

@@ -17,6 +17,8 @@ from mixsieve.model.linear import chance_of_effect
 from mixsieve.support.numeric import Flags, Floats
 from mixsieve.support.text import listed
 
+Role = Literal["blocks", "covariates", "subject"]
+
 SHOWN = 5
 _MOST_LABELS = 100
 # A column must explain this much of a factor, and chance must do so this seldom for any column and factor.
@@ -34,7 +36,7 @@ class Variation:
     """Those of the sheet that it follows, the closest first."""
     sample: str | None
     """The one that makes up most of it, if any."""
-    role: Literal["block", "subject"] | None = "block"
+    role: Role | None = "blocks"
     """How the closest column can be allowed for. One that lies within the groups cannot be a block."""
 
     @property
@@ -58,12 +60,13 @@ def strongest_factors(factors: Factors, design: Design, sheet: SampleSheet) -> t
     )
 
 
-def _role(design: Design, sheet: SampleSheet, name: str) -> Literal["block", "subject"] | None:
-    """Found by trying, so that the advice is never refused. A block stands for a measurement too."""
-    trials: dict[Literal["block", "subject"], Callable[[], Design]] = {
-        "block": lambda: (
+def _role(design: Design, sheet: SampleSheet, name: str) -> Role | None:
+    """Found by trying, so that the advice is never refused."""
+    measured = roles.may_be_measured(Factor(name, sheet.columns[name]))
+    trials: dict[Role, Callable[[], Design]] = {
+        "covariates" if measured else "blocks": lambda: (
             replace(design, covariates=(*design.covariates, roles.measure(sheet, name)))
-            if roles.may_be_measured(Factor(name, sheet.columns[name]))
+            if measured
             else replace(design, blocks=(*design.blocks, roles.block(sheet, name)))
         ),
         "subject": lambda: replace(design, subject=roles.factor(sheet, name)),

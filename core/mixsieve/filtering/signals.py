@@ -19,6 +19,7 @@ SIGNAL_LABELS: dict[str, str] = {
     "log-variance": "log variance of log2 expression",
     "ready-made": "signal",
     "own-variance": "log of each gene's own variance",
+    "change": "measured log2 fold change, up or down",
 }
 
 # The lowest value is a floor, not the tail of a distribution, when this share of the genes sit on it.
@@ -29,7 +30,7 @@ _FLOOR_SHARE = 0.01
 class Signal:
     """Each gene's signal, and the genes that are set aside because they would distort a mixture."""
 
-    name: SignalName | Literal["ready-made", "own-variance"]
+    name: SignalName | Literal["ready-made", "own-variance", "change"]
     values: Floats
     """NaN where a gene has none."""
     set_aside: Texts

@@ -11,7 +11,7 @@ from mixsieve.model.design import Design
 from mixsieve.model.hypotheses import Hypothesis, answers_by_level, hypotheses_of
 from mixsieve.model.subjects import df_within
 from mixsieve.model.variables import Factor, Measure, crossed, distinct_within
-from mixsieve.support.messages import Message, Note, aside, option, warning
+from mixsieve.support.messages import Message, Note, aside, option, remedy, warning
 from mixsieve.support.numeric import Flags, Integers
 from mixsieve.support.text import count, quoted
 
@@ -41,6 +41,7 @@ def checked(design: Design, first_copies: Integers) -> tuple[Design, tuple[str, 
     try:
         _check_groups(design, design.sizes)
         _check_questions(design)
+        _check_questions(design.turned)
         _check_confounding(design)
         _check_noise(design)
     except InputError as error:
@@ -66,7 +67,7 @@ def _check_limits(design: Design) -> None:
 
 
 def _check_groups(design: Design, sizes: dict[str, int]) -> None:
-    for case, control in design.contrasts:
+    for case, control in (*design.contrasts, *design.across):
         if case == control:
             raise InputError(f"The contrast compares `{case}` with itself. Name two different groups.")
     for group, size in sizes.items():
@@ -164,7 +165,10 @@ def _notes(design: Design) -> Iterator[str]:
             yield warning(
                 f"Not counted: {_named(design, idle)}. There is nothing to compare within their `{block.name}`, "
                 "so they only help to measure the noise. If that is a slip, correct the sheet. If they are patients or "
-                "animals, name the column as the subject instead" + aside("subject") + "."
+                "animals, name the column as the subject instead"
+                + aside("subject")
+                + "."
+                + remedy("subject", block.name)
             )
     for covariate in design.covariates:
         others = tuple(each for each in design.covariates if each is not covariate)
@@ -179,12 +183,13 @@ def _notes(design: Design) -> Iterator[str]:
             f"Samples of different groups share a `{design.subject.name}`, and were taken to come from one subject. "
             "If each group only has its own numbering, give every subject a name of its own."
         )
-    for within in answers_by_level(design) if design.by else ():
-        if within and (lacking := sorted(set(design.levels.levels) - {each.level for each in within})):
-            yield (
-                f"`{design.levels.name}` lacks the samples for {within[0].name} at {quoted(lacking)}: each side "
-                f"needs {_two(design)}."
-            )
+    for way in (design, design.turned) if design.by else ():
+        for within in answers_by_level(way):
+            if within and (lacking := sorted(set(way.levels.levels) - {each.level for each in within})):
+                yield (
+                    f"`{way.levels.name}` lacks the samples for {within[0].name} at {quoted(lacking)}: each side "
+                    f"needs {_two(design)}."
+                )
     if design.subject and _alone(design.subject).all():
         yield f"No two samples share a `{design.subject.name}`, so naming the subject changes nothing."
 
@@ -208,6 +213,7 @@ def _check_confounding(design: Design) -> None:
 
 
 def _confounded(design: Design, hypothesis: Hypothesis, term: Factor | Measure) -> str:
+    design = hypothesis.facing(design)
     mixed = (
         f"so the one cannot be told from the other. Leave `{term.name}` out, knowing that the result then mixes "
         "the two, or add samples that part them."
@@ -228,7 +234,10 @@ def _confounded(design: Design, hypothesis: Hypothesis, term: Factor | Measure) 
         return (
             f"Each `{term.name}` belongs to one {f'value of `{trend.name}`' if trend else 'group'}, so it cannot be a "
             "block. Its samples are replicates or repeated measures of one subject, and must not count as "
-            "independent: use " + option("subject") + f" for `{term.name}` instead."
+            "independent: use "
+            + option("subject")
+            + f" for `{term.name}` instead."
+            + remedy("subject", term.name)
         )
     groups = "both groups" if hypothesis.contrast else "all that is compared"
     return (
@@ -240,6 +249,7 @@ def _confounded(design: Design, hypothesis: Hypothesis, term: Factor | Measure) 
 
 
 def _subject_of(design: Design, hypothesis: Hypothesis) -> str:
+    design = hypothesis.facing(design)
     where = f" in `{design.levels.name}` {hypothesis.level}" if hypothesis.level else ""
     if hypothesis.contrast:
         return "The groups `{}` and `{}`{} are".format(*hypothesis.contrast, where)

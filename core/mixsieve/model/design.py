@@ -26,6 +26,8 @@ class Design:
     group: Factor | None = None
     """None where only a trend is asked for."""
     contrasts: tuple[Contrast, ...] = ()
+    across: tuple[Contrast, ...] = ()
+    """Pairs of the levels of `by`, to compare within each group."""
     anova: bool = False
     trend: Measure | None = None
     by: Factor | None = None
@@ -58,6 +60,13 @@ class Design:
     def levels(self) -> Factor:
         """`by`, or one nameless level of all samples."""
         return self.by or Factor("", ("",) * len(self.samples))
+
+    @cached_property
+    def turned(self) -> "Design":
+        """With the two factors in each other's roles, which makes plain contrasts of those `across`."""
+        return replace(
+            self, group=self.by, by=self.group, contrasts=self.across, across=(), anova=False, trend=None
+        )
 
     @cached_property
     def cells(self) -> Factor:

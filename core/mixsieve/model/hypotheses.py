@@ -45,6 +45,12 @@ class Hypothesis:
     level: str | None = None
     """The level of `by` that it is asked within."""
     interaction: bool = False
+    across: bool = False
+    """Whether it is one of `Design.across`. Its `contrast` then names two levels, and its `level` a group."""
+
+    def facing(self, design: Design) -> Design:
+        """The design whose groups its `contrast` names."""
+        return design.turned if self.across else design
 
     @property
     def signed(self) -> bool:
@@ -82,7 +88,17 @@ def hypotheses_of(design: Design) -> tuple[Hypothesis, ...]:
         if len(within) > 1:
             shorts = f"interaction: {question}", f"interaction: {said}"
             found.append(_named(design, _interaction(by, within, say), *shorts))
-    return tuple(found)
+    return (*found, *_across(design))
+
+
+def _across(design: Design) -> Iterator[Hypothesis]:
+    """An interaction is the same from either side, so none is repeated."""
+    groups, levels = len(design.groups.levels), len(design.levels.levels)
+    for each in hypotheses_of(design.turned) if design.across else ():
+        if not each.interaction:
+            matrix = np.zeros((1, 1, design.asked.shape[1]))
+            matrix[..., : groups * levels] = each.matrix.reshape(groups, levels).T.ravel()
+            yield replace(each, matrix=matrix, across=True)
 
 
 def _named(design: Design, hypothesis: Hypothesis, short: str, said: str) -> Hypothesis:

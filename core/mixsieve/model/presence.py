@@ -41,8 +41,9 @@ def one_sided(values: Floats, design: Design, hypothesis: Hypothesis, fdr: float
     """Those that pass at that false discovery rate. None for a question that has no groups."""
     if hypothesis.kind == "trend" or hypothesis.interaction:
         return None
-    names = np.array(sorted(hypothesis.contrast or design.groups.levels), dtype=object)
-    members = np.array([hypothesis.samples & design.groups.has(name) for name in names])
+    groups = hypothesis.facing(design).groups
+    names = np.array(sorted(hypothesis.contrast or groups.levels), dtype=object)
+    members = np.array([hypothesis.samples & groups.has(name) for name in names])
     names, values = names[members.any(axis=1)], values[:, members.any(axis=0)]
     members = members[np.ix_(members.any(axis=1), members.any(axis=0))]
     q_value = absence_q_values(values, members)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from mixsieve.analysis.checking import SampleChecks
 from mixsieve.analysis.flags import WORDINGS, Flag
 from mixsieve.steps import Step
-from mixsieve.support.messages import Message, warning
+from mixsieve.support.messages import Message, remedy, warning
 from mixsieve.support.text import count, quoted, was
 
 _MOST_DESCRIBED = 2
@@ -41,4 +41,8 @@ def _notes(flags: Sequence[Flag]) -> Iterator[str]:
             said = " ".join(dict.fromkeys(flag.finding for flag in found))
             if len(found) > _MOST_DESCRIBED:
                 said = f"{quoted((flag.sample for flag in found), 12)} {wording.several}."
-            yield warning(Message(said, " ", wording.advice))
+            samples = [flag.sample for flag in found]
+            # Of duplicates, one is to stay.
+            several = [] if kind == "duplicate" else [samples]
+            choices = several if len(found) > _MOST_DESCRIBED else [[sample] for sample in samples]
+            yield warning(Message(said, " ", wording.advice, *(remedy("exclude", *each) for each in choices)))

@@ -23,6 +23,8 @@ def design_sentence(design: Design, *, source: bool = True) -> str:
     clauses = [listed(questions)]
     if design.by:
         clauses.append(f"within each {design.by.name} and between them")
+    if design.across:
+        clauses.append(f"and {_across(design)}")
     if design.pairing:
         clauses.append(f"paired by {design.pairing.name}")
     others = [f"{b.name} ({count(len(b.levels), 'value')})" for b in design.blocks if b is not design.pairing]
@@ -42,13 +44,12 @@ def with_sizes(design: Design, hypothesis: Hypothesis) -> str:
         or not hypothesis.name.startswith(" vs ".join(hypothesis.contrast))
     ):
         return hypothesis.long_name
-    counted = hypothesis.samples
-    if design.blocks and len(design.groups.levels) > 2:
+    counted, groups = hypothesis.samples, hypothesis.facing(design).groups
+    if design.blocks and len(groups.levels) > 2:
         # A block that has neither side's partner, as a pair of two other groups, has no part in the estimate.
         counted = counted & (influence(design, [hypothesis], np.ones(len(counted)))[1][0][:, 0] ** 2 > 1e-18)
     sizes = (
-        f"{design.display.name(g)} ({design.size(counted & design.groups.has(g))})"
-        for g in hypothesis.contrast
+        f"{design.display.name(g)} ({design.size(counted & groups.has(g))})" for g in hypothesis.contrast
     )
     return " vs ".join(sizes) + hypothesis.long_name.removeprefix(" vs ".join(hypothesis.sides))
 
@@ -92,6 +93,8 @@ def _methods(design: Design, fit: Fit) -> Iterator[str]:
             f"This was done within each value of {design.by.name} ({levels}), in one model, and the "
             f"interaction with {design.by.name} was tested."
         )
+    if design.across:
+        yield f"The same model tested {_across(design)}."
     if design.pairing:
         yield f"The samples were paired by {design.pairing.name}."
     if design.blocks:
@@ -105,6 +108,11 @@ def _methods(design: Design, fit: Fit) -> Iterator[str]:
             "each gene's variance was estimated separately between and within subjects, and each test used that "
             "of its own level."
         )
+
+
+def _across(design: Design) -> str:
+    pairs = (" against ".join(design.display.names(pair)) for pair in design.across)
+    return f"{listed(pairs)} within each {design.groups.name}"
 
 
 def _repeats(design: Design, subject: Factor) -> str:

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from mixsieve.analysis.variation import Variation
 from mixsieve.model.hidden import Alignment, Factors
 from mixsieve.steps import Step
-from mixsieve.support.messages import aside, warning
+from mixsieve.support.messages import Message, aside, remedy, warning
 from mixsieve.support.text import count, quoted
 
 _CURES = {
-    "block": " If that is a batch or another nuisance, and not an effect of what you test, allow for it as a block"
+    "blocks": " If that is a batch or another nuisance, and not an effect of what you test, allow for it as a block"
     + aside("blocks")
-    + " or a measurement"
+    + ".",
+    "covariates": " If that is a nuisance, and not an effect of what you test, allow for it as a measurement"
     + aside("covariates")
     + ".",
     "subject": " If its values are patients, animals or batches, name it as the subject"
@@ -57,7 +58,8 @@ def _advice(hidden_factors: tuple[Variation, ...], alignments: dict[str, Alignme
             if any(alignment.stayed[place] for alignment in alignments.values())
         ]
         if known:
-            columns = quoted(dict.fromkeys(leaning or known.values()))
-            said = f"Noise that many genes share follows {columns} of the sheet."
+            columns = dict.fromkeys(leaning or known.values())
+            said = f"Noise that many genes share follows {quoted(columns)} of the sheet."
+            cures = Message(cure, *(remedy(role, name) for name in columns if role))
             stayed = " It also lines up with what is tested, so it was left in, and many listed genes may be due to it."
-            yield warning(said + stayed + cure) if leaning else said + cure
+            yield warning(said + stayed + cures) if leaning else said + cures

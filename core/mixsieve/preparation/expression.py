@@ -25,7 +25,7 @@ from mixsieve.preparation.intensities import Levelled, clear_of, to_log2
 from mixsieve.preparation.recovery import Recovered, recover_reads
 from mixsieve.preparation.scales import Given, scaled
 from mixsieve.quantiles import normalize_quantiles
-from mixsieve.support.messages import aside
+from mixsieve.support.messages import aside, remedy
 from mixsieve.support.numeric import Flags, Floats, Integers, by_level, row_moments
 from mixsieve.support.text import quoted
 
@@ -181,7 +181,10 @@ def _check(raw: Floats, given: Given, matrix: Matrix, samples: Sequence[str], *,
         if empty.any():
             raise InputError(
                 f"`{matrix.name}` has no {what} at all in {quoted(compress(samples, empty))}. "
-                f"Leave {'them' if empty.sum() > 1 else 'it'} out" + aside("exclude") + "."
+                f"Leave {'them' if empty.sum() > 1 else 'it'} out"
+                + aside("exclude")
+                + "."
+                + remedy("exclude", *compress(samples, empty))
             )
 
 

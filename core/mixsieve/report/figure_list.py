@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 
 from mixsieve.analysis import Analysis
 from mixsieve.analysis.follow_up import can_plan
@@ -15,7 +15,7 @@ from mixsieve.report.gene_plots import gene_grid, gene_plot
 from mixsieve.report.groups import sample_groups
 from mixsieve.report.heat_maps import heat_map_plot
 from mixsieve.report.labels import value_unit
-from mixsieve.report.mixture_plots import bic_plot, mixture_backdrop, mixture_plot, second_plot
+from mixsieve.report.mixture_plots import bic_plot, mixture_plot, second_plot
 from mixsieve.report.naming import file_names
 from mixsieve.report.overlap_plots import fold_change_plot, overlap_plot
 from mixsieve.report.pattern_plots import pattern_grid
@@ -139,10 +139,9 @@ def _of_samples(analysis: Analysis) -> Iterator[FigureEntry]:
 
 
 def _of_model(analysis: Analysis) -> Iterator[FigureEntry]:
-    backdrop = cache(partial(mixture_backdrop, analysis.signal, analysis.mixture))
 
     def mixture(contrast: int = 0) -> Plot:
-        return mixture_plot(analysis, backdrop(), contrast=contrast)
+        return mixture_plot(analysis, contrast=contrast)
 
     yield FigureEntry("mixture", "Mixture", "mixture", mixture)
     for place, comparison in enumerate(analysis.comparisons[1:], 1):

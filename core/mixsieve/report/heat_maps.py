@@ -257,7 +257,7 @@ def _in_order(analysis: Analysis, hypothesis: Hypothesis | None) -> Integers:
     if design is None:
         return np.lexsort((sample_places(analysis), within))
     if hypothesis and hypothesis.contrast:
-        within = design.groups.has(analysis.display.ordered(hypothesis.contrast[::-1])[1])
+        within = hypothesis.facing(design).groups.has(analysis.display.ordered(hypothesis.contrast[::-1])[1])
     elif design.trend and (hypothesis.kind == "trend" if hypothesis else not design.group):
         within = np.array(design.trend.values)
     order = np.lexsort(

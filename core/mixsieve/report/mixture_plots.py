@@ -5,25 +5,29 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mixsieve.analysis import Analysis
-from mixsieve.filtering import Selection, Signal, keep_usable
-from mixsieve.mixture import Mixture, MixtureFit
-from mixsieve.report.plots import GENES, Area, Axis, Bars, Layer, Line, Plot, Points, Rule, Text
+from mixsieve.analysis.components import Components, of_signal
+from mixsieve.filtering import Selection, keep_usable
+from mixsieve.mixture import MixtureFit
+from mixsieve.narrative.components import component_names
+from mixsieve.report.labels import gene_names, value_unit
+from mixsieve.report.plots import Area, Axis, Bars, Callouts, Layer, Line, Plot, Points, Rule, Text
 from mixsieve.report.scales import along_mixture, bin_edges, ceiling
-from mixsieve.support.numeric import Floats, Integers
-from mixsieve.support.text import Noun, capitalised, count, with_minus
+from mixsieve.report.shortening import shortened
+from mixsieve.support.numeric import Flags, Floats, Integers
+from mixsieve.support.text import capitalised, count, with_minus
 
 # The room that a component's badge takes, as shares of the plot's width and height.
 _BADGE = (0.028, 0.062)
 # A mean weight from fewer genes than this is mostly noise.
 _FEWEST_FOR_WEIGHT = 15
+_LEAST_BAR, _MOST_NAMED = 0.012, 12
 
 
 @dataclass(frozen=True, eq=False)
 class Backdrop:
     """All of the mixture plot that stays the same while the cut moves."""
 
-    signal: Signal
-    mixture: Mixture | None
+    components: Components
     edges: Floats
     rows: Integers
     """The genes in view."""
@@ -37,50 +41,55 @@ class Backdrop:
     badges: tuple[tuple[float, float], ...]
 
 
-def mixture_backdrop(signal: Signal, mixture: Mixture | None) -> Backdrop:
+def mixture_backdrop(components: Components) -> Backdrop:
     """Bin the signal and trace the components, over a range that far outliers do not stretch."""
+    signal, mixture = components.signal, components.mixture
     usable = np.flatnonzero(signal.usable)
     values = signal.values[usable]
     edges = bin_edges(values)
     inside = (values >= edges[0]) & (values <= edges[-1])
     bins = np.searchsorted(edges[1:-1], values[inside], side="right")
     counts = np.bincount(bins, minlength=len(edges) - 1).astype(float)
-    x, curves = edges, np.empty((0, len(edges)))
-    if mixture:
-        x = along_mixture(mixture, edges[0], edges[-1])
-        curves = mixture.densities(x).T * len(values) * (edges[1] - edges[0])
+    x = along_mixture(mixture, edges[0], edges[-1]) if mixture else np.linspace(edges[0], edges[-1], 400)
+    curves = components.densities(x) * len(values) * (edges[1] - edges[0])
     top = 1.22 * ceiling(counts)
     badges = _badges(x, curves, top)
-    return Backdrop(signal, mixture, edges, usable[inside], bins, counts, x, curves, top, badges)
+    return Backdrop(components, edges, usable[inside], bins, counts, x, curves, top, badges)
 
 
-def mixture_plot(analysis: Analysis, backdrop: Backdrop | None = None, *, contrast: int = 0) -> Plot:
-    """The paper's Figure 1, with that contrast's weights if it has any. Pass a `backdrop` to save time."""
-    backdrop = backdrop or mixture_backdrop(analysis.signal, analysis.mixture)
+def mixture_plot(analysis: Analysis, *, contrast: int = 0) -> Plot:
+    """The paper's Figure 1, with that contrast's weights if it has any."""
+    backdrop = mixture_backdrop(of_signal(analysis.signal, analysis.mixture_fit))
     weights = analysis.weighting.weights[contrast] if analysis.weighting else None
-    return cut_plot(backdrop, analysis.selection, weights, noun=analysis.noun)
+    return cut_plot(analysis, backdrop, analysis.selection, weights)
 
 
-def second_plot(analysis: Analysis, backdrop: Backdrop | None = None, *, contrast: int = 0) -> Plot:
+def second_plot(analysis: Analysis, *, contrast: int = 0) -> Plot:
     """The other mixture that the weights come from. Its components cannot be removed."""
     assert analysis.second_mixture is not None
     weights = analysis.weighting.weights[contrast] if analysis.weighting else None
-    signal, mixture = analysis.second_mixture.signal, analysis.second_mixture.fit.mixture
-    plot = cut_plot(
-        backdrop or mixture_backdrop(signal, mixture), keep_usable(signal), weights, noun=analysis.noun
-    )
-    return replace(plot, title=f"Second mixture, of {count(mixture.k, 'component')}")
+    signal, fit = analysis.second_mixture.signal, analysis.second_mixture.fit
+    plot = cut_plot(analysis, mixture_backdrop(of_signal(signal, fit)), keep_usable(signal), weights)
+    return replace(plot, title=f"Second mixture, of {count(fit.mixture.k, 'component')}")
 
 
 def cut_plot(
-    backdrop: Backdrop, selection: Selection, weights: Floats | None = None, *, noun: Noun = GENES
+    analysis: Analysis,
+    backdrop: Backdrop,
+    selection: Selection,
+    weights: Floats | None,
+    hits: Flags | None = None,
 ) -> Plot:
     """The mixture plot from its parts, for a cut that is still being dragged."""
-    label, mixture = backdrop.signal.label, backdrop.mixture
+    signal, k, noun = backdrop.components.signal, len(backdrop.curves), analysis.noun
+    label = f"mean {value_unit(analysis)}" if signal.name == "mean" else signal.label
     layers = _histogram(backdrop, selection)
     caption = f"Bars count the genes by the {label}."
-    if mixture:
-        layers += _components(backdrop, mixture, selection)
+    if hits is not None and hits.any():
+        layers.append(_hits(backdrop, hits))
+        caption += " The solid bars count the hits."
+    if k:
+        layers += _components(backdrop, selection)
         caption += (
             " Numbered curves are the components of the mixture, and the solid line over them is their sum."
         )
@@ -89,18 +98,14 @@ def cut_plot(
         caption += " Genes left of the threshold were removed."
     right = None
     if weights is not None and np.isfinite(along := _mean_weights(backdrop, weights)).any():
-        layers.append(
-            Line(_centres(backdrop), along, role="weight", label="Priority in the test", right=True)
-        )
-        right = Axis("Priority (1 is average)", (0, 1.15 * max(float(np.nanmax(along)), 1)))
-        caption += (
-            " The dash-dot line is the genes' priority, or weight: above 1, a gene is found more easily."
-        )
+        layers.append(Line(_centres(backdrop), along, role="weight", label="Weight in the test", right=True))
+        right = Axis("Weight (1 is average)", (0, 1.15 * max(float(np.nanmax(along)), 1)))
+        caption += " The dash-dot line is the genes' weight: above 1, a gene is found more easily."
     tallest = backdrop.counts.max()
-    if hidden := len(backdrop.signal.values) - len(backdrop.rows):
+    if hidden := len(signal.values) - len(backdrop.rows):
         caption += f" Not drawn: {count(hidden, 'gene')} set aside or far beyond the axis."
     return Plot(
-        f"Mixture of {count(mixture.k, 'component')}" if mixture else noun("Genes by their signal"),
+        f"Mixture of {count(k, 'component')}" if k else noun("Genes by their signal"),
         Axis(capitalised(label), (float(backdrop.edges[0]), float(backdrop.edges[-1]))),
         Axis(
             f"Genes (the tallest bar has {tallest:,.0f})" if tallest > backdrop.top else "Genes",
@@ -111,6 +116,22 @@ def cut_plot(
         right,
         "wide",
     ).about(noun)
+
+
+def with_names(plot: Plot, backdrop: Backdrop, analysis: Analysis) -> Plot:
+    """For the screen: a name above each component's number, and the chosen genes on top of their bars."""
+    names, shift = component_names(analysis, backdrop.components), _BADGE[1] * backdrop.top / 3
+    layers: list[Layer] = [
+        Text(x, y + shift, name, role="total") for (x, y), name in zip(backdrop.badges, names, strict=True)
+    ]
+    if len(shown := np.flatnonzero(np.isin(backdrop.rows, analysis.gene_choice.rows))):
+        rows = backdrop.rows[shown]
+        x = backdrop.components.signal.values[rows]
+        y = np.minimum(backdrop.counts[backdrop.bins[shown]], 0.95 * backdrop.top)
+        layers.append(Points(x, y, role="chosen", label=analysis.noun("Chosen genes")))
+        if len(rows) <= _MOST_NAMED:
+            layers.append(Callouts(x, y, tuple(map(shortened, gene_names(analysis, rows))), role="chosen"))
+    return replace(plot, layers=(*plot.layers, *layers))
 
 
 def threshold_text(selection: Selection) -> str:
@@ -161,10 +182,18 @@ def _histogram(backdrop: Backdrop, selection: Selection) -> list[Layer]:
     ]
 
 
-def _components(backdrop: Backdrop, mixture: Mixture, selection: Selection) -> list[Layer]:
+def _hits(backdrop: Backdrop, hits: Flags) -> Bars:
+    """A single hit gets a bar that can be seen."""
+    counts = np.bincount(backdrop.bins[hits[backdrop.rows]], minlength=len(backdrop.counts))
+    heights = np.where(counts > 0, np.maximum(counts, _LEAST_BAR * backdrop.top), 0)
+    return Bars(backdrop.edges[:-1], backdrop.edges[1:], 0 * heights, heights, role="hits", label="Hits")
+
+
+def _components(backdrop: Backdrop, selection: Selection) -> list[Layer]:
+    mixture = backdrop.components.mixture
     areas: list[Layer] = []
     badges: list[Layer] = []
-    for i, removed in enumerate(selection.removes(mixture)):
+    for i, removed in enumerate(selection.removes(mixture) if mixture else [False] * len(backdrop.curves)):
         areas.append(Area(backdrop.x, backdrop.curves[i], role="removed" if removed else "kept", key=i + 1))
         badges.append(Text(*backdrop.badges[i], str(i + 1), role=areas[-1].role, key=i + 1, place="badge"))
     total = Line(backdrop.x, backdrop.curves.sum(axis=0), role="total", label="Sum of components")

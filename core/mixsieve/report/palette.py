@@ -71,6 +71,7 @@ _ROLES: dict[Role, tuple[tuple[str, str], Dash, Marker]] = {
     "total": (_INK, "solid", "circle"),
     "threshold": (_INK, "dashed", "diamond"),
     "weight": (_PURPLE, "dash-dot", "square"),
+    "hits": (("#62c39d", "#23896a"), "solid", "circle"),
     "up": (_VERMILION, "solid", "triangle-up"),
     "down": (_BLUE, "solid", "triangle-down"),
     "neutral": (_GREY, "solid", "circle"),

@@ -22,6 +22,7 @@ Role = Literal[
     "total",
     "threshold",
     "weight",
+    "hits",
     "up",
     "down",
     "neutral",

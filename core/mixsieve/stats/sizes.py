@@ -13,6 +13,7 @@ CONFIDENCE = 0.95
 # Imagined genes in the component of no change, and in each other. They settle what the data leave open.
 _UNCHANGED, _CHANGED = 9.0, 1e-3
 _MOST_COMPONENTS, _MOST_STEPS = 24, 100
+_NEGLIGIBLE = 1e-5
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,20 @@ class ChangeMixture:
         from scipy.special import ndtr
 
         return np.einsum("ak,k->a", 2 * ndtr(-sizes[:, None] / self.sds[1:]), self.weights[1:])
+
+    def by_size(self, limits: Floats, change: Floats, error: Floats | float) -> Floats:
+        """(limits + 1, changes): the density of measured changes, split by the range that the true size lies in."""
+        from scipy.special import ndtr
+
+        used = self.weights > _NEGLIGIBLE
+        likelihoods, variances = _likelihoods(self.sds[used], change, error)
+        parts = self.weights[used, None] * likelihoods / np.sqrt(2 * np.pi)
+        kept = np.square(self.sds[used, None]) / variances
+        mean, sd = kept * change, np.maximum(np.sqrt(kept) * error, 1e-12)
+        within = [
+            (parts * (ndtr((each - mean) / sd) - ndtr((-each - mean) / sd))).sum(axis=0) for each in limits
+        ]
+        return np.maximum(np.diff([0 * change, *within, parts.sum(axis=0)], axis=0), 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +67,13 @@ class Sizes:
         reach = stdtrit(df, (1 + CONFIDENCE) / 2)[which]
         return laid_out(reach * self.standard_error[self.rows], self.rows, len(self.change))
 
+    @cached_property
+    def error(self) -> Floats:
+        """Of the `rows`: the Gaussian one with the same interval. The plain one would take t's tails for changes."""
+        from scipy.special import ndtri
+
+        return np.asarray(self.margin[self.rows] / ndtri((1 + CONFIDENCE) / 2))
+
     @property
     def mixture(self) -> ChangeMixture:
         return self._fit[0]
@@ -63,11 +85,7 @@ class Sizes:
 
     @cached_property
     def _fit(self) -> tuple[ChangeMixture, Floats]:
-        from scipy.special import ndtri
-
-        # The Gaussian error that gives the same interval. The plain one would take the long tails of t for changes.
-        error = self.margin[self.rows] / ndtri((1 + CONFIDENCE) / 2)
-        mixture, shrunken = shrink(self.change[self.rows], error)
+        mixture, shrunken = shrink(self.change[self.rows], self.error)
         return mixture, laid_out(shrunken, self.rows, len(self.change))
 
 
@@ -76,12 +94,17 @@ def shrink(change: Floats, error: Floats) -> tuple[ChangeMixture, Floats]:
     widest = 2 * max(np.abs(change).max(), error.max())
     doublings = np.ceil(np.log2(4 * widest / np.median(error)))
     sds = np.append(0, widest / 2 ** np.linspace(doublings, 0, min(int(doublings) + 1, _MOST_COMPONENTS)))
-    variances = np.square(sds)[:, None] + np.square(error)
-    likelihoods = np.exp(-np.square(change) / variances / 2) / np.sqrt(variances)
+    likelihoods, variances = _likelihoods(sds, change, error)
     weights = _weights(likelihoods)
     likelihoods *= weights[:, None]
     kept = (likelihoods * np.square(sds)[:, None] / variances).sum(axis=0) / likelihoods.sum(axis=0)
     return ChangeMixture(sds, weights), change * kept
+
+
+def _likelihoods(sds: Floats, change: Floats, error: Floats | float) -> tuple[Floats, Floats]:
+    """(components, genes): the densities of the measured changes, times √2π, and their variances."""
+    variances = np.square(sds)[:, None] + np.square(error)
+    return np.exp(-np.square(change) / variances / 2) / np.sqrt(variances), variances
 
 
 def _weights(likelihoods: Floats) -> Floats:

@@ -12,6 +12,8 @@ class Option:
     value: str = ""
     aside: bool = False
     """Whether it stands in brackets, so that the sentence is whole without it."""
+    about: tuple[str, ...] = ()
+    """The samples or the column to give it, for a front end with buttons. It then has no words in the sentence."""
 
 
 Wording = Callable[[Option], str]
@@ -76,6 +78,17 @@ def aside(name: str, value: str = "") -> Message:
     return Message(Option(name, value, aside=True))
 
 
+def remedy(name: str, *about: str) -> Message:
+    """What a button beside the message may do: give the option these samples, or this column."""
+    return Message(Option(name, about=about)) if about else Message()
+
+
+def remedies_in(text: str) -> list[Option]:
+    return list(
+        dict.fromkeys(part for part in Message(text).parts if isinstance(part, Option) and part.about)
+    )
+
+
 def worded(text: str, wording: Wording) -> str:
     """Any text, with its options as a front end calls them."""
     return _joined(Message(text).parts, wording)
@@ -98,7 +111,7 @@ def _keyword(named: Option) -> str:
 
 def _joined(parts: tuple[str | Option, ...], wording: Wording) -> str:
     def spelled(named: Option) -> str:
-        words = wording(named)
+        words = "" if named.about else wording(named)
         return f" ({words})" if words and named.aside else words
 
     return "".join(spelled(part) if isinstance(part, Option) else part for part in parts)

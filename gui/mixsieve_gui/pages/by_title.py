@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from mixsieve_gui.pages.checks import ChecksPage
 from mixsieve_gui.pages.commands import Commands
-from mixsieve_gui.pages.filter import FilterPage
+from mixsieve_gui.pages.mixture import MixturePage
 from mixsieve_gui.pages.page import Page
 from mixsieve_gui.pages.pathways import PathwaysPage
 from mixsieve_gui.pages.preview import PreviewPage
@@ -17,7 +17,7 @@ PAGES: dict[str, Callable[[Commands], Page]] = {
     "Open": PreviewPage,
     "Samples": SamplesPage,
     "Checks": ChecksPage,
-    "Filter": FilterPage,
+    "Mixture": MixturePage,
     "Results": ResultsPage,
     "Pathways": PathwaysPage,
     "Take away": TakeAwayPage,

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 from mixsieve.analysis import State, asking
 from mixsieve.analysis.contrast_files import with_contrast_file
 from mixsieve.analysis.groups import (
-    group_sizes,
     likely_contrasts,
+    sizes_both_ways,
     with_cells,
     with_question,
 )
@@ -23,7 +23,8 @@ from mixsieve_gui.widgets.boxes import STRETCH, Card, boxed, column, divider, fi
 from mixsieve_gui.widgets.controls import Choice, button, drop_menu, label, list_ticks
 from mixsieve_gui.widgets.wording import Verbatim
 
-_ROW_HEIGHT, _ROWS_IN_VIEW = 36, 2
+_ROW_HEIGHT, _ROWS_IN_VIEW = 36, 4
+_LEVEL_LETTERS = 24
 _QUESTIONS: dict[asking.Question, str] = {
     "contrasts": "How two groups differ",
     "anova": "Whether any of the groups differ",
@@ -92,6 +93,7 @@ class ComparisonCard(Card):
         self._session, self._dialogs = session, dialogs
         self.rows: list[ContrastRow] = []
         self._spare: list[tuple[str, str]] = []
+        self._spare_across: list[tuple[str, str]] = []
         self._rows = column(gap=6)
         self._list = scrolled(column(self._rows, STRETCH))
         self.sentence = label(kind="heading", wrap=True)
@@ -129,7 +131,10 @@ class ComparisonCard(Card):
             partial(self._give, "subject"),
             "A column such as patient or mouse, whose samples are replicates or repeated measures of one",
         )
-        self.add = button("+ Add a comparison", self._add, "quiet")
+        self.add = button("+ Add a comparison", lambda: self._add(self._spare), "quiet")
+        self.add_across = button(
+            "", lambda: self._add(self._spare_across), "quiet", "Compare two of its values, within each group"
+        )
         self.load = button(
             "Load a table…",
             self._load,
@@ -157,9 +162,10 @@ class ComparisonCard(Card):
                 (self._of_trend, 8),
             ),
             self._list,
+            row(self.add, self.add_across, STRETCH, self.load),
             self._allowances,
             divider(),
-            row((self.sentence, 1), self.add, self.load),
+            self.sentence,
         )
         self._of_trend.hide()
 
@@ -200,22 +206,30 @@ class ComparisonCard(Card):
         self.sentence.setText(self._read_back(first in sheet))
 
     def _refresh_contrasts(self, question: asking.Question) -> None:
-        settings = self._session.settings
-        sizes = group_sizes(self._session.study, settings)
-        usable = [group for group, size in sizes.items() if size > 1]
-        if (analysis := self._session.analysis) and analysis.design and analysis.settings is settings:
-            sizes = {**sizes, **analysis.design.sizes}
+        study, settings, analysis = self._session.study, self._session.settings, self._session.analysis
+        design = analysis.design if analysis and analysis.settings is settings else None
+        groups, levels = (
+            {name: _with_sizes(name, sizes) for name, sizes in way.items()}
+            for way in sizes_both_ways(study, settings, design)
+        )
         while len(self.rows) < len(settings.contrasts):
             self.rows.append(ContrastRow(self._session, len(self.rows)))
             self._rows.addWidget(self.rows[-1])
         for place, each in enumerate(self.rows):
             each.setVisible(place < len(settings.contrasts))
             if place < len(settings.contrasts):
-                each.display({group: f"{group}  ({sizes[group]})" for group in usable})
+                each.display(
+                    levels if set(settings.contrasts[place]) <= levels.keys() - groups.keys() else groups
+                )
         self._list.setVisible(bool(settings.contrasts))
-        self._list.setFixedHeight(int(_ROW_HEIGHT * min(len(settings.contrasts), _ROWS_IN_VIEW + 0.5)))
+        self._list.setFixedHeight(_ROW_HEIGHT * min(len(settings.contrasts), _ROWS_IN_VIEW))
         taken = {frozenset(pair) for pair in settings.contrasts}
-        self._spare = [pair for pair in likely_contrasts(usable[:50]) if frozenset(pair) not in taken]
+        self._spare, self._spare_across = (
+            [pair for pair in likely_contrasts(list(names)[:50]) if frozenset(pair) not in taken]
+            for names in (groups, [name for name in levels if name not in groups])
+        )
+        self.add_across.setText(Verbatim(f"+ Compare across “{shortened(settings.by or '', 24)}”"))
+        self.add_across.setVisible(question == "contrasts" and bool(self._spare_across))
         self.add.setVisible(question == "contrasts")
         self.add.setEnabled(bool(self._spare))
         self.load.setVisible(question == "contrasts")
@@ -230,8 +244,8 @@ class ComparisonCard(Card):
             return "A comparison needs two groups, with at least two samples in each."
         return "Choose the column that holds the groups."
 
-    def _add(self) -> None:
-        self._session.adjust(lambda now: with_question(now, contrasts=(*now.contrasts, self._spare[0])))
+    def _add(self, spare: list[tuple[str, str]]) -> None:
+        self._session.adjust(lambda now: with_question(now, contrasts=(*now.contrasts, spare[0])))
 
     def _load(self) -> None:
         for path in self._dialogs.pick_files("Load a table of comparisons", several=False):
@@ -241,7 +255,7 @@ class ComparisonCard(Card):
         self._session.adjust(lambda now: asking.asked(self._session.study, now, question))
 
     def _give(self, role: str, header: str | None) -> None:
-        self._session.adjust(lambda now: asking.in_role(now, role, header))
+        self._session.change(lambda state: state.with_role(role, header))
 
     def _choose_groups(self, *headers: str) -> None:
         self._session.adjust(lambda now: asking.grouped_by(self._session.study, now, headers))
@@ -256,6 +270,12 @@ class ComparisonCard(Card):
         text = "Fill it in for each sample in the table, then choose it here."
         if self._dialogs.ask("Add a column", text, ["Add"], name) and (header := name.text().strip()):
             self._session.change(lambda state: State(with_cells(state.study, header, {}), state.settings))
+
+
+def _with_sizes(name: str, sizes: Mapping[str, int]) -> str:
+    """`treated  (4)`, or for each level: `treated  (basal 2, luminal 2)`, and `(2 + 2)` if that is long."""
+    named = ", ".join(f"{level} {size}".strip() for level, size in sizes.items())
+    return f"{name}  ({named if len(named) <= _LEVEL_LETTERS else ' + '.join(map(str, sizes.values()))})"
 
 
 def _with_values(header: str, cells: Sequence[str]) -> str:

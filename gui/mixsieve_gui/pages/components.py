@@ -1,73 +1,69 @@
-"""The mixture's components as a table, in which a click on a row keeps or removes one."""
+"""A mixture's components as a table, in which a row selects one."""
 
 from collections.abc import Iterator
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView
 
-from mixsieve.analysis import Analysis, Selection
+from mixsieve.analysis import Analysis
+from mixsieve.analysis.comparison import Comparison
+from mixsieve.analysis.components import Components
+from mixsieve.narrative.components import component_names
 from mixsieve.report.plots import Mark
-from mixsieve.support.numeric import Integers
+from mixsieve.support.numeric import Flags
 from mixsieve.support.text import with_minus
 from mixsieve_gui.plotting.painting import style_of
 from mixsieve_gui.widgets.table import TableColumn, TableView
 from mixsieve_gui.widgets.wording import spoken
 
-_MARGIN, _HEADER_MARGIN, _TICK = 17, 16, 23
+_MARGIN, _HEADER_MARGIN = 17, 16
 
 
 class ComponentTable(TableView):
-    toggled = Signal(int)
+    chosen = Signal(int)
     """The component's number, counted from 1."""
 
     def __init__(self) -> None:
         super().__init__("Components")
-        self._mixture: object = None
-        self._members = np.empty(0, np.intp)
-        self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.verticalHeader().setDefaultSectionSize(24)
         self.horizontalHeader().setStretchLastSection(False)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.selection_changed.connect(self._announce)
 
-    def display(self, analysis: Analysis, selection: Selection) -> None:
-        mixture = analysis.mixture
-        if mixture is None:
-            self.fill([], 0)
-            return
-        if mixture is not self._mixture:
-            self._mixture, self._members = mixture, np.nan_to_num(analysis.component).astype(np.intp)
-        removed = selection.removes(mixture)
-        kept = np.bincount(self._members[selection.kept], minlength=mixture.k + 1)[1:]
-        self.fill(
-            [
+    def display(
+        self,
+        analysis: Analysis,
+        components: Components,
+        comparison: Comparison | None,
+        removed: Flags | None,
+        number: int,
+    ) -> None:
+        """Without `removed`, the components of this mixture cannot be removed."""
+        names = component_names(analysis, components)
+        gone = np.zeros(len(names), bool) if removed is None else removed
+        genes = np.bincount(components.member, minlength=len(names) + 1)[1:]
+        columns = [
+            TableColumn(
+                "Component",
+                lambda row: f"{row + 1}  {names[row]}{', removed' if gone[row] else ''}",
+                colour=lambda row: style_of(Mark(role="removed")).colour if gone[row] else None,
+            ),
+            TableColumn("Genes", lambda row: f"{genes[row]:,}", numeric=True, tip="Those that it fits best"),
+            *_result_columns(components, comparison),
+        ]
+        if mixture := components.mixture:
+            columns += [
                 TableColumn(
-                    "Component",
-                    lambda row: f"{row + 1} removed" if removed[row] else str(row + 1),
-                    100,
-                    colour=lambda row: style_of(Mark(role="removed")).colour if removed[row] else None,
-                    ticked=lambda row: not removed[row],
-                    edit=lambda row, _: self.toggled.emit(row + 1),
+                    "Mean", lambda row: with_minus(f"{mixture.means[row]:#.3g}".rstrip(".")), numeric=True
                 ),
-                TableColumn(
-                    "Mean", lambda row: with_minus(f"{mixture.means[row]:#.3g}".rstrip(".")), 60, True
-                ),
-                TableColumn("SD", lambda row: f"{mixture.sds[row]:#.2g}".rstrip("."), 60, True),
-                TableColumn(
-                    "Share", lambda row: f"{mixture.weights[row]:.1%}", 60, True, "Its part of the mixture"
-                ),
-                TableColumn(
-                    "Genes",
-                    lambda row: f"{kept[row]:,}",
-                    60,
-                    True,
-                    "The kept genes that are most likely to be in it",
-                ),
-                *_result_columns(analysis, self._members, mixture.k),
-            ],
-            mixture.k,
-        )
+                TableColumn("SD", lambda row: f"{mixture.sds[row]:#.2g}".rstrip("."), numeric=True),
+            ]
+        with QSignalBlocker(self):
+            self.fill(columns, len(names))
+            self.selectRow(number - 1)
         self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -80,8 +76,9 @@ class ComponentTable(TableView):
         rows = range(self.cells.rows)
         needs = [
             max(
+                0,
                 header.fontMetrics().horizontalAdvance(spoken(each.header)) + _HEADER_MARGIN,
-                *(measure(each.text(row)) + _MARGIN + (_TICK if each.ticked else 0) for row in rows),
+                *(measure(each.text(row)) + _MARGIN for row in rows),
             )
             for each in self.cells.columns
         ]
@@ -89,26 +86,18 @@ class ComponentTable(TableView):
         for place, width in enumerate(needs):
             self.setColumnWidth(place, width + spare)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        """The whole row is the tick box."""
-        row = self.rowAt(event.position().toPoint().y())
-        if event.button() == Qt.MouseButton.LeftButton and row >= 0:
-            self.setCurrentIndex(self.cells.index(row, 0))
-            self.toggled.emit(row + 1)
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        """Qt would tick the box a second time."""
+    def _announce(self) -> None:
+        for row in self.selected_rows():
+            self.chosen.emit(row + 1)
 
 
-def _result_columns(analysis: Analysis, members: Integers, k: int) -> Iterator[TableColumn]:
-    """Each component's weight and discoveries, in the first comparison."""
-    if not analysis.comparisons or analysis.comparison.adjustment is None:
+def _result_columns(components: Components, comparison: Comparison | None) -> Iterator[TableColumn]:
+    if comparison is None or comparison.adjustment is None:
         return
-    weights, found = analysis.comparison.by_component(members.astype(float), k)
-    if analysis.weighting:
+    weights, found = comparison.by_component(components.member.astype(float), len(components.grades))
+    yield TableColumn("Hits", lambda row: f"{found[row]:,}", numeric=True, tip="Its significant genes")
+    if comparison.weight is not None and components.mixture:
         texts = [f"{weight:.2f}" if weight == weight else "–" for weight in weights]
-        yield TableColumn("Weight", texts.__getitem__, 60, True, "Above 1, its genes are found more easily")
-    yield TableColumn("Found", lambda row: f"{found[row]:,}", 60, True, "Its significant genes")
+        yield TableColumn(
+            "Weight", texts.__getitem__, numeric=True, tip="Above 1, its genes are found more easily"
+        )

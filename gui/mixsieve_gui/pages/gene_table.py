@@ -16,6 +16,7 @@ from mixsieve.analysis.naming import with_names
 from mixsieve.analysis.tables import one_group_of
 from mixsieve.narrative.references import OFTEN_CHANGES
 from mixsieve.narrative.sizes import SHRUNKEN
+from mixsieve.report.labels import value_unit
 from mixsieve.report.plots import Mark
 from mixsieve.report.tables import change_format
 from mixsieve.support.numeric import Flags, Floats, Integers
@@ -95,7 +96,7 @@ def _result_fields(analysis: Analysis, comparison: Comparison) -> Iterator[Field
         comparison.significant,
         comparison.hypothesis,
     )
-    yield Field("Log2 FC", change, 72, change_format(comparison), f"Log2 fold change: {hypothesis.change}")
+    yield change_field(comparison)
     if comparison.adjustment:
         calls = _reworded(comparison.status, _STATUSES)
         rows, apart = one_group_of(analysis, comparison)
@@ -112,10 +113,15 @@ def _result_fields(analysis: Analysis, comparison: Comparison) -> Iterator[Field
         yield Field("CI high", comparison.interval[1], 68, form, f"The upper {tip}")
     if analysis.model and (shares := analysis.model.often_changes) is not None:
         yield Field("Often changes", shares, 108, ".2f", f"{capitalised(OFTEN_CHANGES)}.")
-    yield Field("Mean", comparison.effects.mean, 64, ".2f", "Mean log2 expression")
+    yield Field("Mean", comparison.effects.mean, 64, ".2f", f"Mean {value_unit(analysis)}")
     yield Field("Statistic", comparison.statistic, 76, ".2f")
     if comparison.weight is not None:
         yield Field("Weight", comparison.weight, 68, ".2f", "Above 1, a gene is found more easily")
+
+
+def change_field(comparison: Comparison) -> Field:
+    tip = f"Log2 fold change: {comparison.hypothesis.change}"
+    return Field("Log2 FC", comparison.log2_fold_change, 72, change_format(comparison), tip)
 
 
 def q_field(q_values: Floats) -> Field:

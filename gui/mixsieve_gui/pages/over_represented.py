@@ -1,5 +1,7 @@
 """The gene sets that are over-represented in any list of genes."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
@@ -28,8 +30,10 @@ _HOW = "Paste IDs or symbols, or select several rows of the table under Results.
 class OverRepresented(QWidget):
     """Call `display` with any rows. It answers when its worker has, and only to the last call."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, *, brief: bool = False) -> None:
+        """If `brief`, it has only the columns that fit a narrow panel."""
         super().__init__()
+        self._brief = brief
         self._worker = context.new_worker(shown=False)
         self.summary, self.table = label(wrap=True), GeneTable(context, "set")
         self.table.setWordWrap(True)
@@ -63,6 +67,8 @@ class OverRepresented(QWidget):
             Field("Set size", table["size"], 68, ",.0f", "The set's genes among the tested ones"),
             Field("Genes", table["genes"], 400),
         ]
+        if self._brief:
+            fields = [replace(fields[0], width=204), fields[1], fields[3]]
         self.summary.setText(Verbatim(summary))
         self.table.display(of_sets(fields), np.arange(len(table["set"])), np.ones(len(table["set"]), bool))
 

@@ -51,7 +51,7 @@ class Page(QWidget):
         return analysis.display.name(analysis.samples[place]) if analysis else ""
 
     def say_no_analysis(self, problem: OrProblem) -> None:
-        offer = ("Go to Filter", lambda: self.commands.go_to("Filter"))
+        offer = ("Go to Mixture", lambda: self.commands.go_to("Mixture"))
         problem.say("No results yet", self.session.problem, offer)
 
     def say_no_comparison(self, problem: OrProblem, why: str) -> None:

@@ -33,7 +33,7 @@ from mixsieve_gui.widgets.notices import OrProblem
 from mixsieve_gui.widgets.tabs import Tabs
 from mixsieve_gui.widgets.wording import Verbatim
 
-_DOTS, _LETTERS = 8, 38
+_DOTS, _LETTERS = 8, 48
 _TESTED, _BY_COMPARISON, _IN_LISTS = range(3)
 _LIST_HINT = "The sets that hold more of a list than chance would give them, among all that were tested."
 

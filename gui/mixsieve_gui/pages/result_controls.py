@@ -95,8 +95,11 @@ class ResultControls(QWidget):
         self._kappa_field = boxed(row(label("Kappa", "small"), self.kappa))
         heading = row(label("Advanced", "heading"), 8, label("Another test", "small"))
         self.statistic.setFixedWidth(320)
+        self.about = label(kind="small", wrap=True)
         self.advanced = boxed(
-            column(divider(), row(heading, self.statistic, self._kappa_field, self.vote, STRETCH, gap=12))
+            column(
+                divider(), row(heading, self.statistic, self._kappa_field, self.vote, (self.about, 1), gap=12)
+            )
         )
         self.advanced.hide()
         self.adjust = Choice(
@@ -200,6 +203,7 @@ class ResultControls(QWidget):
             everyday | {UNFOLD: "Advanced…"}, UNFOLD if settings.test in advanced else settings.test
         )
         self.statistic.offer(advanced, settings.test)
+        self.about.setText(_ABOUT[settings.test if settings.test in advanced else UNFOLD])
         self.advanced.setVisible(self._unfolded or settings.test in advanced)
         for choice in self.test, self.statistic:
             for place, name in enumerate(choice.values):

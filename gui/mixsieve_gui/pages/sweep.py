@@ -11,9 +11,10 @@ from mixsieve.analysis.cutting import sweep_question
 from mixsieve.report.plots import Layer, Plot, Rule, Text
 from mixsieve.support.progress import Progress
 from mixsieve_gui.context import Context
-from mixsieve_gui.pages.filter_controls import SIGNALS
+from mixsieve_gui.messages import SIGNALS
 from mixsieve_gui.plotting.card import PlotCard
-from mixsieve_gui.widgets.controls import button
+from mixsieve_gui.widgets.boxes import boxed, column
+from mixsieve_gui.widgets.controls import button, label
 from mixsieve_gui.widgets.wording import spoken
 
 _TIP = (
@@ -31,7 +32,8 @@ class SweepCard(PlotCard):
         super().__init__()
         self._session, self._worker = context.session, context.new_worker()
         self.wanted = False
-        self.switch = button("", self._toggle, tip=_TIP)
+        self.switch = button("", self._toggle)
+        self.offer = boxed(column(self.switch, label(_TIP, "small", wrap=True), gap=4))
         self._asked: State | None = None
         self._curves: Plot | None = None
         self._marked: float | None = None
@@ -40,7 +42,7 @@ class SweepCard(PlotCard):
 
     def display(self, analysis: Analysis | None) -> None:
         self._drop_if_stale()
-        self.switch.setVisible(self._asked is not None)
+        self.offer.setVisible(self._asked is not None)
         self.switch.setText("Back to the components" if self.wanted else "Try every cut")
         if not (self.wanted and analysis):
             return

@@ -24,6 +24,7 @@ class CutView(PlotView):
     def __init__(self) -> None:
         super().__init__()
         self.threshold: float | None = None
+        self.cuttable = True
         self._gene: Rule | None = None
         self._drag: object = None
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -36,13 +37,16 @@ class CutView(PlotView):
 
     def mark_gene(self, gene: Rule | None) -> None:
         self._gene = gene
-        self.choose(())
+        self.choose(self._chosen)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
         self._drag = None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not self.cuttable:
+            super().mouseMoveEvent(event)
+            return
         if self.plot and event.buttons() & Qt.MouseButton.LeftButton and (self._drag or self.is_drag(event)):
             if self._drag is None:
                 self.forget_pointer()
@@ -62,7 +66,7 @@ class CutView(PlotView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         direction = {Qt.Key.Key_Left.value: -1, Qt.Key.Key_Right.value: 1}.get(event.key())
-        if self.plot is None or direction is None:
+        if self.plot is None or direction is None or not self.cuttable:
             event.ignore()
             return
         far = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
@@ -76,6 +80,8 @@ class CutView(PlotView):
             return
         if self._gene:
             draw(painter, self.frame, self._gene)
+        if not self.cuttable:
+            return
         colours, grip = theme.colours(), self._grip()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor(colours.link if self.hasFocus() else colours.muted), 1.3))

@@ -186,7 +186,9 @@ class Choice(QComboBox):
         if caption == self.currentText():
             super().paintEvent(event)
             return
-        option.currentText = caption
+        # A column's name says more than the start of its values.
+        whole = isinstance(self.value, str) and caption.startswith(f"{self.value}:")
+        option.currentText = self.value if whole else caption
         painter = QStylePainter(self)
         with painter:
             painter.drawComplexControl(parts, option)

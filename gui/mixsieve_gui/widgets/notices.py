@@ -7,20 +7,22 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QStackedWidget, QWidget
 
 from mixsieve_gui.widgets.boxes import STRETCH, Card, column, row
 from mixsieve_gui.widgets.controls import ShortLabel, button, label
-from mixsieve_gui.widgets.sidebar import SIDEBAR_WIDTH
 from mixsieve_gui.widgets.wording import Verbatim
 from mixsieve_gui.workers import Worker
 
 Offer = tuple[str, Callable[[], object]]
 """A button's caption, and what it does."""
 
+FOOT_HEIGHT = 38
 # Jobs that end sooner show no progress bar, which would only flicker.
 _PATIENCE_MS = 150
 _NEWS_MS = 8000
 
 
 class Banner(QFrame):
-    """One message that floats over the page, so nothing shifts. An error stays until it is dealt with."""
+    """One message at the foot of the window. An error stays until it is dealt with."""
+
+    shown_changed = Signal()
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
@@ -32,7 +34,8 @@ class Banner(QFrame):
         self._fade = QTimer(self, singleShot=True, interval=_NEWS_MS)
         self._fade.timeout.connect(self.hide)
         layout = row((self.message, 1), self.offer, button("Dismiss", self.hide, "quiet"))
-        layout.setContentsMargins(16, 10, 10, 10)
+        layout.setContentsMargins(14, 3, 6, 3)
+        self.setMinimumHeight(FOOT_HEIGHT)
         self.setLayout(layout)
         self.hide()
 
@@ -58,19 +61,10 @@ class Banner(QFrame):
             self.offer.setText(offer[0])
             self._act = offer[1]
         self.show()
-        self.raise_()
-        self.place()
 
-    def place(self) -> None:
-        """At the foot of the window, clear of the sidebar."""
-        layout, room = self.layout(), self.window().rect().adjusted(SIDEBAR_WIDTH + 40, 0, -40, -28)
-        assert layout is not None
-        layout.invalidate()
-        buttons = 150 + (0 if self.offer.isHidden() else self.offer.sizeHint().width())
-        width = min(self.fontMetrics().horizontalAdvance(self.message.text()) + buttons, room.width(), 860)
-        height = layout.totalHeightForWidth(width)
-        self.setGeometry(room.center().x() - width // 2, room.bottom() - height, width, height)
-        self.update()
+    def setVisible(self, visible: bool) -> None:
+        super().setVisible(visible)
+        self.shown_changed.emit()
 
     def _accept(self) -> None:
         self.hide()

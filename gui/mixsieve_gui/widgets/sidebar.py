@@ -1,20 +1,16 @@
-"""The steps down the left of the window, each with where it stands, and the analysis's notes."""
+"""The steps down the left of the window, each with where it stands."""
 
-import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFrame, QWidget
 
-from mixsieve.support.messages import Note
-from mixsieve.support.text import count
 from mixsieve_gui import theme
-from mixsieve_gui.widgets.boxes import STRETCH, clear, column, divider, row, scrolled
+from mixsieve_gui.widgets.boxes import STRETCH, column, divider, row
 from mixsieve_gui.widgets.controls import label, plain_tip
-from mixsieve_gui.widgets.wording import Verbatim
 
-SIDEBAR_WIDTH = 208
+_WIDTH = 208
 
 
 class StepButton(QAbstractButton):
@@ -65,19 +61,17 @@ class StepButton(QAbstractButton):
 class Sidebar(QFrame):
     step_chosen = Signal(int)
 
-    def __init__(self, titles: Sequence[str], activity: QWidget) -> None:
+    def __init__(self, titles: Sequence[str], notes: QWidget, activity: QWidget) -> None:
         """The last title is no step, but an option beside them."""
         super().__init__()
         self.setObjectName("sidebar")
-        self.setFixedWidth(SIDEBAR_WIDTH)
+        self.setFixedWidth(_WIDTH)
         self.steps = [
             StepButton(number, title, optional=number == len(titles))
             for number, title in enumerate(titles, 1)
         ]
         for place, step in enumerate(self.steps):
             step.clicked.connect(lambda _=False, place=place: self.step_chosen.emit(place))
-        self.notes: tuple[Note, ...] = ()
-        self._notes = column(gap=6)
         logo = label()
         logo.setPixmap(QApplication.windowIcon().pixmap(28, 28))
         layout = column(
@@ -89,28 +83,10 @@ class Sidebar(QFrame):
             4,
             self.steps[-1],
             10,
-            (scrolled(column(self._notes, STRETCH)), 1),
-            6,
+            notes,
+            STRETCH,
             activity,
             gap=2,
         )
         layout.setContentsMargins(10, 16, 11, 12)
         self.setLayout(layout)
-
-    def show_notes(self, notes: tuple[Note, ...]) -> None:
-        """Only the warnings are coloured and counted."""
-        if notes == self.notes:
-            return
-        self.notes = notes
-        clear(self._notes)
-        warnings = [note for note in notes if note.level == "warning"]
-        self._list(count(len(warnings), "warning"), warnings, "warning")
-        self._list("For your information", [note for note in notes if note.level != "warning"], "note")
-
-    def _list(self, heading: str, notes: Sequence[Note], kind: str) -> None:
-        if notes:
-            self._notes.addWidget(label(f"  {heading}", "small"))
-        for note in notes:
-            # A long name may break anywhere, or it would be cut off.
-            breakable = re.sub(r"\S{20}(?=\S{4})", "\\g<0>\u200b", note)
-            self._notes.addWidget(label(Verbatim(breakable), kind, wrap=True))

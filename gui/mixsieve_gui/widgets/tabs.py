@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from functools import partial
+from itertools import accumulate
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QTabBar, QWidget
 
-from mixsieve_gui.widgets.boxes import row
+from mixsieve_gui.widgets.boxes import STRETCH, row
 from mixsieve_gui.widgets.controls import button, drop_menu
 from mixsieve_gui.widgets.wording import write
 
@@ -36,14 +37,19 @@ class TabRow(QWidget):
         self.more = button("More…", self._list, "quiet", "All the plots")
         self.more.setObjectName("more")
         tabs.setObjectName("listed")
-        self.setLayout(row((tabs, 1), self.more, gap=0))
+        self.setLayout(row((tabs, 1000), STRETCH, self.more, gap=0))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.fit()
 
     def fit(self) -> None:
         """Call it when tabs have come or gone."""
-        self.more.setVisible(self._tabs.sizeHint().width() > self.width())
+        tabs = self._tabs
+        self.more.setVisible(tabs.sizeHint().width() > self.width())
+        room = self.width() - (0 if self.more.isHidden() else self.more.sizeHint().width())
+        # The row ends between two tabs, and not in the middle of a word.
+        ends = accumulate(tabs.tabRect(place).width() for place in range(tabs.count()))
+        tabs.setMaximumWidth(max((end for end in ends if 0 < end <= room), default=room) + 1)
 
     def _list(self) -> None:
         self.menu.clear()
