@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from html import unescape
 
 import numpy as np
@@ -9,9 +10,11 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 import mixsieve
+from mixsieve.analysis import analyse
 from mixsieve.citations import HOW_TO_CITE
+from mixsieve.narrative.brief import short_methods
 from mixsieve.narrative.genes import CREDITS
-from mixsieve.narrative.summary import references
+from mixsieve.narrative.summary import methods_text, references
 from mixsieve.report.catalogue import tables_of
 from mixsieve.report.figure_list import figures_of
 from mixsieve.report.gene_plots import gene_plot
@@ -83,3 +86,12 @@ def test_the_fragpipe_study(real_data, tmp_path):
     analysis = mixsieve.compare(matrix, sheet, contrast=("IDHmut", "IDHwt"), gene_sets="none")
     mixsieve.save(analysis, tmp_path, workbook=True)
     assert not wrongly_called(visible(tmp_path / "report.html") + words_in(tmp_path), analysis)
+
+
+def test_a_display_name_keeps_its_gene(proteins):
+    shown = analyse(
+        proteins.study, replace(proteins.settings, labels={"control": "No gene edited"}), previous=proteins
+    )
+    for text in short_methods(shown), methods_text(shown):
+        assert "No gene edited" in text
+        assert "No protein edited" not in text

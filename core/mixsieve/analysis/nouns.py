@@ -1,7 +1,7 @@
 """What a study's rows are, by their IDs, the headers and the scale."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -42,14 +42,14 @@ _GENE = re.compile(r"\b[Gg]enes?\b")
 _NOUNS: WeakKeyDictionary[Study, Noun] = WeakKeyDictionary()
 
 
-def noun_of(study: Study, scale: str | None = None) -> Noun:
-    """`scale` is that of the values, if it is known."""
+def noun_of(study: Study, scale: str | None = None, names: Iterable[str] = ()) -> Noun:
+    """`scale` is that of the values, if it is known. `names` are those that the user gave outside the files."""
     if study not in _NOUNS:
-        words = {word for word in _users_words(study) if _GENE.search(word)}
-        _NOUNS[study] = Noun(_kind(study), tuple(sorted(words, key=lambda word: (-len(word), word))))
+        _NOUNS[study] = Noun(_kind(study), tuple(filter(_GENE.search, _users_words(study))))
     noun = _NOUNS[study]
     proteins = "protein" in (scale, study.matrix.declared.scale)
-    return Noun("protein", noun.users_words) if proteins and noun.one == "gene" else noun
+    words = sorted({*noun.users_words, *filter(_GENE.search, names)}, key=lambda word: (-len(word), word))
+    return Noun("protein" if proteins and noun.one == "gene" else noun.one, tuple(words))
 
 
 def _kind(study: Study) -> str:

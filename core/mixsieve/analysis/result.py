@@ -114,7 +114,9 @@ class Analysis:
     @property
     def noun(self) -> Noun:
         """What a row is: a gene, a protein, a transcript, a site or a metabolite."""
-        return noun_of(self.study, self.expression.scale if self.expression else None)
+        given = (*self.display.labels, *(self.design.names if self.design else ()))
+        scale = self.expression.scale if self.expression else None
+        return noun_of(self.study, scale, [name for _, name in given])
 
     @property
     def inputs(self) -> tuple[Input, ...]:
@@ -132,8 +134,9 @@ class Analysis:
 
     @property
     def hidden_factors(self) -> tuple[Variation, ...]:
-        """The strongest hidden factors, with what they follow."""
-        return self.model.hidden_factors if self.model else ()
+        """The strongest hidden factors, with what they follow. A sample has its display name."""
+        found = self.model.hidden_factors if self.model else ()
+        return tuple(replace(each, sample=each.sample and self.display.name(each.sample)) for each in found)
 
     @property
     def learned(self) -> LearnedPrior | None:
