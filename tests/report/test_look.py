@@ -19,6 +19,7 @@ from mixsieve.narrative.summary import methods_text, summarise
 from mixsieve.report import palette
 from mixsieve.report.all_figures import save_figures
 from mixsieve.report.drawing_pool import DrawingPool
+from mixsieve.report.explorer import explorer_data
 from mixsieve.report.figure_list import figures_of
 from mixsieve.report.gene_plots import gene_plot
 from mixsieve.report.heat_maps import heat_map_plot
@@ -223,3 +224,18 @@ def test_all_figures_are_saved_at_one_size(weighted, tmp_path):
     assert save_figures(weighted, tmp_path, "svg", style=Style(figure_size=(150, 100))) == []
     sizes = [size_mm(file.read_bytes()) for file in tmp_path.iterdir()]
     assert sizes == [(150, 100)] * len(list(figures_of(weighted)))
+
+
+def test_samples_that_are_left_out_or_stand_out_go_by_their_display_names(tables):
+    matrix = tables[0].assign(zq_s09=tables[0].zq_s08)
+    matrix["zq_s02"] += np.random.default_rng(0).normal(0, 0.5, len(matrix))
+    shown = mixsieve.compare(matrix, tables[1], contrasts=PAIRS, exclude=["zq_s00"], **LOOK)
+    assert "The sample Mouse 0 was excluded. The sample Mouse 9 was left out" in methods_text(shown)
+    assert "follows the sample Mouse 2" in dict(summarise(shown))["Hidden"]
+    assert "zq" not in " ".join([methods_text(shown), *(line for _, line in summarise(shown))])
+
+
+def test_the_explorer_shows_no_real_name(both):
+    said = json.dumps(explorer_data(both[1]), default=lambda _: None)
+    assert "Mouse 9" in said
+    assert "zq" not in said

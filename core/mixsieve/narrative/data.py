@@ -9,7 +9,7 @@ from mixsieve.citations import cite
 from mixsieve.genes.transcripts import TRANSCRIPT_SOURCE
 from mixsieve.preparation import Expression
 from mixsieve.steps import Step
-from mixsieve.support.text import count, listed
+from mixsieve.support.text import count, listed, was
 
 
 def data_step(
@@ -48,7 +48,7 @@ def data_step(
 
 def _summing_methods(summing: Summing) -> Iterator[str]:
     if summing.by:
-        by, total = summing.by.replace("`", ""), count(summing.transcripts, "transcript")
+        by, total = summing.by, count(summing.transcripts, "transcript")
         by += f" of {TRANSCRIPT_SOURCE}" if summing.by == BUILT_IN else ""
         yield f"The estimates for {summing.summed:,} of {total} were summed to genes by {by}."
     if summing.lengths == "corrected":
@@ -61,4 +61,4 @@ def _summing_methods(summing: Summing) -> Iterator[str]:
 
 
 def _the_samples(names: Sequence[str]) -> str:
-    return f"The samples {listed(names)} were" if len(names) > 1 else f"The sample {names[0]} was"
+    return f"The sample{'s' if names[1:] else ''} {listed(f'`{name}`' for name in names)} {was(len(names))}"

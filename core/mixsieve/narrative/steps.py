@@ -112,6 +112,6 @@ def _test_steps(analysis: Analysis, model: Model) -> Iterator[Step]:
     yield replace(merged(tests), summary=summary, parameters={"test": analysis.test})
     if model.factors:
         alignments = {each.name: each.scores.alignment for each in comparisons if each.scores.alignment}
-        yield factors_step(model.factors, model.hidden_factors, alignments)
+        yield factors_step(model.factors, analysis.hidden_factors, alignments)
     if analysis.weighting:
         yield weights_step(analysis.weighting)

@@ -125,7 +125,8 @@ def _of_intensities(expression: Expression, design: Design | None) -> Iterator[s
             yield "The samples' detection floors were then raised to a common one."
         yield f"A gene needed {samples_needed(design)} values clear of that floor to be tested."
     if levelled.high_floor:
-        yield f"Values at the far higher floor of {listed(levelled.high_floor)} were treated as missing."
+        samples = listed(f"`{sample}`" for sample in levelled.high_floor)
+        yield f"Values at the far higher floor of {samples} were treated as missing."
 
 
 def normalised_to(expression: Expression) -> str:

@@ -111,7 +111,7 @@ def _values(analysis: Analysis) -> dict[str, Any]:
         if cells is not None and not means:
             means.append(group_means(values, cells))
     return {
-        "samples": list(analysis.samples),
+        "samples": analysis.display.names(analysis.samples),
         "layouts": [layouts[_along(each)] for each in analysis.comparisons],
         "values": {"genes": whole(places[rows]), **in_steps(np.hstack([values, *means]))},
     }
