@@ -30,7 +30,8 @@ def design_sentence(design: Design, *, source: bool = True) -> str:
         clauses.append(f"allowing for {listed(others)}")
     if design.subject and design.subject is not design.pairing:
         clauses.append(f"with {_repeats(design, design.subject)} of each {design.subject.name}")
-    column = f" (groups from {design.group.name})" if design.group and source else ""
+    group = design.group.name if design.group and source else ""
+    column = "" if group.casefold() in ("", "group", "groups") else f" (groups from {group})"
     return f"{', '.join(clauses)}: {_extent(design)}{column}"
 
 
