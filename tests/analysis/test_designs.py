@@ -127,8 +127,8 @@ def test_the_command_and_the_record_repeat_it(study, question, tmp_path):
 @pytest.mark.parametrize(
     ("options", "sentence"),
     [
-        (KO, "ko against wt: 12 against 12 samples (groups from group)"),
-        (KO | {"blocks": "pair"}, "ko against wt, paired by pair: 12 pairs (groups from group)"),
+        (KO, "ko against wt: 12 against 12 samples"),
+        (KO | {"blocks": "pair"}, "ko against wt, paired by pair: 12 pairs"),
         (
             KO | {"blocks": "time", "covariates": "age"},
             "ko against wt, allowing for time (3 values) and age (as a slope)",

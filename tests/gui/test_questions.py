@@ -23,7 +23,7 @@ def card(user, write_study, tmp_path):
 
 def test_pairs_are_read_back_and_joined_in_a_genes_plot(user, card):
     user.tick_in(card.blocks, "pair")
-    assert card.sentence.text() == "ko against wt, paired by pair: 6 pairs (groups from group)"
+    assert card.sentence.text() == "ko against wt, paired by pair: 6 pairs"
     assert any(isinstance(layer, Line) and layer.thin for layer in user.go("Results").gene.plot.layers)
 
 
