@@ -7,7 +7,7 @@ import pytest
 import mixsieve
 from mixsieve.analysis import Input, Settings, analyse, open_study
 from mixsieve.narrative.brief import short_methods
-from mixsieve.narrative.summary import methods_text, references
+from mixsieve.narrative.summary import methods_text, references, summarise
 
 # The options, what the text must say, and what it must not.
 CASES = [
@@ -113,7 +113,32 @@ def test_missing_values(compare, frame):
     holed.iloc[0, :5] = np.nan
     text = methods_text(compare(holed, rule="none"))
     assert "not imputed" in text
-    assert "were not tested" in text
+    assert "Of the 2,000 genes that were kept, 1,999 were tested; the others had too few values" in text
+
+
+def test_the_counts_of_tested_genes_agree(compare, frame):
+    """Three genes go before the test. Each comparison then loses two that it alone lacks, and one that both lack."""
+    holed = frame.copy()
+    holed.iloc[:3] = holed.iloc[3:5, :5] = holed.iloc[5:7, 10:] = holed.iloc[7, 5:10] = np.nan
+    analysis = compare(holed, contrasts=[("case", "control"), ("other", "control")])
+    assert "Of 2,000 genes, 1,996 were measured well enough to test." in short_methods(analysis)
+    assert "Of the 1,997 genes that were kept, 1,994 were tested in each comparison" in methods_text(analysis)
+    assert "Of 2,000 genes, 1,994 were measured" in short_methods(compare(holed))
+    assert "Tested" not in dict(summarise(compare()))
+
+
+def test_each_count_of_gene_sets_names_its_comparison(compare, frame, tmp_path):
+    members = {"Risers": frame.index[1850:1880], "Quiet": frame.index[900:920]}
+    (tmp_path / "a.gmt").write_text(
+        "".join("\t".join([name, "", *genes]) + "\n" for name, genes in members.items())
+    )
+    pairs = [("case", "control"), ("case", "other"), ("other", "control")]
+    analysis = compare(contrasts=pairs, anova=True, gene_sets=[tmp_path / "a.gmt"])
+    said = dict(summarise(analysis))["Pathways"]
+    assert said.startswith(
+        "2 gene sets tested; at 5% FDR, 1 in case vs control (first: Risers); 1 in case vs other"
+    )
+    assert said.endswith("; 1 in 1 other comparison")
 
 
 def test_a_ready_made_signal(frame):

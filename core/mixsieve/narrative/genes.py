@@ -16,6 +16,7 @@ from mixsieve.genes.scoring import MOST_PRIOR_DF
 from mixsieve.genes.species import ONLY_ORTHOLOGS
 from mixsieve.genes.transcripts import TRANSCRIPT_SOURCE
 from mixsieve.genes.unknown import cure, few_known
+from mixsieve.narrative.outcomes import span
 from mixsieve.narrative.pathways import first_set
 from mixsieve.steps import Step
 from mixsieve.support.messages import aside, warning
@@ -148,8 +149,13 @@ def sets_step(tests: Sequence[SetTest], names: Names, *, built_in: bool, adjuste
     ]
     found = {test.name: int(test.significant.sum()) for test in tests}
     if len(tests) > 1:
-        summary = f"of {count(len(sets.names), 'gene set')}, {listed(f'{n:,}' for n in found.values())} at {fdr} FDR"
-        summary += "".join(f"; {test.hypothesis.short_name}, {first_set(test)}" for test in tests[:_NAMED])
+        parts = [
+            f"{found[test.name]:,} in {test.hypothesis.short_name} ({first_set(test)})"
+            for test in tests[:_NAMED]
+        ]
+        if others := list(found.values())[_NAMED:]:
+            parts.append(f"{span(others)} in {count(len(others), 'other comparison')}")
+        summary = f"{count(len(sets.names), 'gene set')} tested; at {fdr} FDR, {'; '.join(parts)}"
     else:
         summary = f"{sum(found.values()):,} of {count(len(sets.names), 'gene set')} at {fdr} FDR"
         summary += f"; {first_set(tests[0])}"

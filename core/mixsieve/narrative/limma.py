@@ -42,5 +42,3 @@ def _methods(model: Model, comparisons: Sequence[Comparison], label: str) -> Ite
         yield _SUBJECTS
     if len(design.sizes) > 2:
         yield f"One model was fitted to all {len(design.sizes)} groups."
-    if any((each.kept & ~each.tested).any() for each in comparisons):
-        yield "Genes whose values could not answer a question were not tested for it."

@@ -15,6 +15,7 @@ from mixsieve.narrative.filtering import filter_step, mixture_step, rule_step
 from mixsieve.narrative.genes import names_step, sets_step
 from mixsieve.narrative.limma import limma_step
 from mixsieve.narrative.lists import control_step, one_group_step, weights_step
+from mixsieve.narrative.outcomes import tested_step
 from mixsieve.narrative.patterns import patterns_step
 from mixsieve.narrative.precision import precision_step
 from mixsieve.narrative.reference_use import reference_step
@@ -77,6 +78,7 @@ def _since_saved(analysis: Analysis) -> tuple[str, ...]:
 def _comparing_steps(analysis: Analysis, model: Model) -> Iterator[Step]:
     design = replace(model.fit.design, display=analysis.display)
     method, comparisons = model.method, analysis.comparisons
+    yield from tested_step(comparisons)
     yield design_step(design, model.fit.linear, analysis.prepared.samples.notes)
     yield from (_limma_steps if analysis.plan.limma else _test_steps)(analysis, model)
     control = merged({each.name: control_step(each) for each in comparisons})

@@ -70,8 +70,6 @@ def step_of_test(test: str, method: Method, fit: StudyFit, comparison: Compariso
     methods += _of_reference(method, fit.kappa) if method.variance else _of_own_data(test, fit, comparison)
     if groups > 2 and method.takes_any_design:
         methods.append(f"One model was fitted to all {groups} groups.")
-    if (comparison.kept & ~comparison.tested).any():
-        methods.append("Genes with too few values, or with no variation to test against, were not tested.")
     trusting = warning(
         f"The {method.label} takes the reference's variances on trust, so the true false discovery rate can be far "
         "above the stated one. For p-values to rely on, leave the test automatic."

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from mixsieve.analysis import Analysis, list_tables, tables
-from mixsieve.analysis.comparison import STATUSES
 from mixsieve.analysis.follow_up import power_table
 from mixsieve.data.matrix import texts
-from mixsieve.filtering import REASONS
+from mixsieve.narrative.outcomes import outcomes
 from mixsieve.report.readable import ReadableColumn, name_columns, probability, rounded
 from mixsieve.support.numeric import Columns, end_to_end
 
@@ -142,23 +141,19 @@ def _sample_checks(analysis: Analysis) -> list[ReadableColumn]:
 
 def _filter(analysis: Analysis) -> list[ReadableColumn]:
     """After a comparison, it only has to say why a gene is on no other sheet."""
-    words = {reason: analysis.noun(said) for reason, said in (REASONS | STATUSES).items()}
-    # Whether the filter or the test found that out is nothing to the reader.
-    words["too_few_values"] = words["missing"]
-    selection, table = analysis.selection, tables.gene_table(analysis)
-    reasons, rows = selection.reasons, np.arange(len(selection.kept))
-    meanings = {"reason": "Why the gene stayed or went."}
-    if analysis.comparisons:
-        rows = rows[~np.logical_or.reduce([each.tested for each in analysis.comparisons])]
-        reasons = np.where(selection.kept, analysis.comparisons[0].status, reasons)
+    comparisons = analysis.comparisons
+    table = tables.gene_table(analysis) | {"reason": outcomes(analysis, next(iter(comparisons), None))}
+    if comparisons:
+        rows = np.flatnonzero(~np.logical_or.reduce([each.tested for each in comparisons]))
         meanings = {"reason": "Why the gene was not tested."}
     else:
+        rows = np.arange(len(analysis.selection.kept))
         meanings = {
             "signal": "The value that the filter looks at.",
             "component": "The gene's component of the mixture, counted from the lowest.",
             "kept": "Whether the gene stays.",
-        } | meanings
-    table["reason"] = texts(words[each] for each in reasons)
+            "reason": "Why the gene stayed or went.",
+        }
     return [*name_columns(analysis, rows), *(each.at(rows) for each in _columns(analysis, table, meanings))]
 
 

@@ -14,6 +14,7 @@ from mixsieve.analysis.means import group_means
 from mixsieve.genes.result import SetTest
 from mixsieve.model import Hypothesis
 from mixsieve.model.variables import crossed
+from mixsieve.narrative.outcomes import outcomes
 from mixsieve.report.gene_plots import values_plot
 from mixsieve.report.labels import value_unit
 from mixsieve.report.packing import five_digits, in_steps, whole
@@ -21,7 +22,7 @@ from mixsieve.report.palette import style
 from mixsieve.report.plots import Line, Plot, Points, Rule
 from mixsieve.report.result_plots import volcano_plot
 from mixsieve.report.set_section import LEADING_SHOWN, set_calls
-from mixsieve.report.tables import descriptions, gene_calls, outcomes
+from mixsieve.report.tables import descriptions, gene_calls
 from mixsieve.support.numeric import Floats, Integers, Texts
 from mixsieve.support.text import capitalised
 

@@ -23,6 +23,7 @@ from mixsieve.citations import HOW_TO_CITE
 from mixsieve.narrative.brief import short_methods
 from mixsieve.narrative.design import design_sentence
 from mixsieve.narrative.genes import CREDITS
+from mixsieve.narrative.outcomes import outcomes
 from mixsieve.narrative.pathways import INDEPENDENCE, reading_advice
 from mixsieve.narrative.references import OFTEN_CHANGES, describe_size, is_builtin, study_credits
 from mixsieve.narrative.sizes import grant_sentence
@@ -123,7 +124,7 @@ def _content(analysis: Analysis) -> dict[str, Any]:
         "checks": analysis.checks and checks_content(analysis.checks, analysis.noun, analysis.display),
         "factors": tables.factor_table(analysis),
         "patterns": tables.pattern_summary(analysis),
-        "reasons": not compared and tables.tally(tables.outcomes(analysis, None), analysis.noun),
+        "reasons": not compared and tables.tally(outcomes(analysis, None), analysis.noun),
         "contrasts": [_contrast(analysis, place) for place in range(len(analysis.comparisons))],
         "in_chosen": over_represented_table(analysis, None),
         "independence": INDEPENDENCE,
@@ -166,7 +167,7 @@ def _contrast(analysis: Analysis, place: int) -> dict[str, Any]:
         "top": tables.top_gene_table(analysis, comparison),
         "apart": len(one_group_of(analysis, comparison)[0]),
         "one_group": tables.top_one_group_table(analysis, comparison),
-        "statuses": tables.tally(tables.outcomes(analysis, comparison), analysis.noun),
+        "statuses": tables.tally(outcomes(analysis, comparison), analysis.noun),
         "sets": sets,
         "best_sets": sets and best_set_table(analysis, place),
         "in_lists": over_represented_table(analysis, comparison),

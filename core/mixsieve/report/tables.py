@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from mixsieve.analysis import Analysis, over_representation
-from mixsieve.analysis.comparison import STATUSES, Comparison
+from mixsieve.analysis.comparison import Comparison
 from mixsieve.analysis.follow_up import SAMPLES, FollowUp
 from mixsieve.analysis.tables import calls, one_group_of
 from mixsieve.data.matrix import texts
-from mixsieve.filtering import REASONS, Signal
+from mixsieve.filtering import Signal
 from mixsieve.mixture import Mixture
 from mixsieve.narrative.sizes import as_share, unit_of
 from mixsieve.report.labels import gene_names
@@ -265,23 +265,6 @@ def change_format(comparison: Comparison) -> str:
     """A slope can be tiny in any unit, and the change of an F-test has no sign."""
     digits = "#.3g" if comparison.hypothesis.kind == "trend" else ".2f"
     return f"+{digits}" if comparison.hypothesis.signed else digits
-
-
-def outcomes(analysis: Analysis, comparison: Comparison | None) -> Texts:
-    """What became of each gene. The filter's reasons and the test's are one list, so no cause is counted twice."""
-    reasons, said = analysis.selection.reasons, np.empty(len(analysis.names.ids), object)
-    for key in set(reasons.tolist()):
-        said[reasons == key] = analysis.noun(REASONS[key])
-    if comparison:
-        status = comparison.status
-        for key in set(status.tolist()) - {"filtered_out"}:
-            said[status == key] = analysis.noun(STATUSES[key])
-        few = np.isin(reasons, ["missing", "few_reads"]) | (status == "too_few_values")
-        counts = analysis.expression and analysis.expression.counted
-        said[few] = REASONS["few_reads"] if counts else "too few values to test"
-        apart = one_group_of(analysis, comparison)[0]
-        said[apart[~comparison.tested[apart]]] = "seen in one group only, which gives no fold change"
-    return said
 
 
 def tally(said: Texts, noun: Noun) -> list[TextColumn]:
