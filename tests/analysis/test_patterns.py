@@ -150,3 +150,14 @@ def test_a_donors_line_does_not_run_from_one_level_to_the_next():
     analysis = mixsieve.compare(frame, sheet, contrast=("drug", "ctl"), by="cell", blocks=["donor"])
     steps = np.diff(gene_plot(analysis, 0).layers[0].x)
     assert (np.isfinite(steps).sum(), np.nanmax(steps) < 0.5) == (6, True)
+
+
+def test_patterns_of_one_kind_say_how_they_differ():
+    shapes = [[0, 1, 1, 1], [0, 0.6, 1, 1], *COURSES[1:3]]
+    frame, sheet = study(shapes=3 * np.array(shapes))
+    found = mixsieve.compare(frame, sheet, anova=True, patterns=4, labels={"30min": "Half an hour"})
+    assert [each.shape for each in found.gene_patterns.each][:2] == [
+        "Up from Half an hour",
+        "Up from Half an hour (Half an hour relatively lower than in pattern 1)",
+    ]
+    assert found.patterns["shape"].nunique() == 4

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import starmap
 
 import numpy as np
 
 from mixsieve.analysis.comparison import Comparison
 from mixsieve.analysis.means import group_means
-from mixsieve.analysis.shapes import shape_name
+from mixsieve.analysis.shapes import shape_names
 from mixsieve.analysis.testing import Model
 from mixsieve.mixture.profiles import fit_profiles
 from mixsieve.model import Design
@@ -69,10 +68,9 @@ class Patterns:
     @cached_property
     def each(self) -> tuple[Pattern, ...]:
         if self.shown:
-            real, say = self.shown[0], self.shown[1].name
-            return tuple(
-                replace(p, shape=shape_name(p.quartiles[1], self.arrangement, say)) for p in real.each
-            )
+            real, say = self.shown[0].each, self.shown[1].name
+            names = shape_names([each.quartiles[1] for each in real], self.arrangement, say)
+            return tuple(replace(each, shape=name) for each, name in zip(real, names, strict=True))
         design, codes = self.model.fit.design, self.arrangement.codes
         profiles = _profiles(self.model.expression.values[self.rows], design, codes)
         parts = self.apart[np.unique(codes, return_index=True)[1]]
@@ -83,23 +81,22 @@ class Patterns:
         nearest, probabilities = shares.argmax(axis=0), shares.max(axis=0)
         correlations = (shapes * _of_length_one(mixture.means)[nearest]).sum(axis=1)
         order, sizes = np.argsort(-correlations, kind="stable"), np.bincount(nearest)
-        members = (order[nearest[order] == k] for k in np.argsort(-sizes, kind="stable") if sizes[k])
-
-        def pattern(number: int, own: Integers) -> Pattern:
-            quartiles = np.quantile(changes[own], [0.25, 0.5, 0.75], axis=0)
-            shape = shape_name(quartiles[1], self.arrangement)
-            return Pattern(
+        members = [order[nearest[order] == k] for k in np.argsort(-sizes, kind="stable") if sizes[k]]
+        quartiles = [np.quantile(changes[own], [0.25, 0.5, 0.75], axis=0) for own in members]
+        names = shape_names([each[1] for each in quartiles], self.arrangement)
+        return tuple(
+            Pattern(
                 number,
                 self.rows[own],
                 probabilities[own],
                 correlations[own],
                 changes[own],
-                quartiles,
-                shape,
-                shape,
+                spread,
+                name,
+                name,
             )
-
-        return tuple(starmap(pattern, enumerate(members, 1)))
+            for number, (own, spread, name) in enumerate(zip(members, quartiles, names, strict=True), 1)
+        )
 
     def genes(self, pattern: Pattern) -> Flags:
         """For each row of the matrix, whether it is in that pattern."""

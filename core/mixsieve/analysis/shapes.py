@@ -1,6 +1,6 @@
 """A profile's shape in plain words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -14,7 +14,26 @@ _NEAR_PEAK = 0.75
 _FLAT = "flat"
 
 
-def shape_name(medians: Floats, arrangement: Arrangement, say: Callable[[str], str] = str) -> str:
+def shape_names(
+    medians: Sequence[Floats], arrangement: Arrangement, say: Callable[[str], str] = str
+) -> list[str]:
+    """One for each pattern. Where the words are those of an earlier one, they go on to say how it differs."""
+    names, last = [], dict[str, int]()
+    for place, own in enumerate(medians):
+        name = _shape_name(own, arrangement, say)
+        twin, last[name] = last.get(name), place
+        if twin is not None:
+            gaps = own / (np.ptp(own) or 1) - medians[twin] / (np.ptp(medians[twin]) or 1)
+            most = int(np.abs(gaps).argmax())
+            where = " ".join(say(part) for part in arrangement.conditions[most] if part)
+            name += (
+                f" ({where} relatively {'higher' if gaps[most] > 0 else 'lower'} than in pattern {twin + 1})"
+            )
+        names.append(name)
+    return names
+
+
+def _shape_name(medians: Floats, arrangement: Arrangement, say: Callable[[str], str]) -> str:
     """`Up, peak at 30min`, or `basal: high in lactate`. Series that are flat go unnamed."""
     least, steps = _NOTICED * np.ptp(medians), [say(step) for _, step in arrangement.conditions]
     describe = _course if arrangement.numeric else _ranking
