@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from python_calamine import CalamineWorkbook
 
 import mixsieve
 from mixsieve import InputError
@@ -24,6 +25,7 @@ from mixsieve.report.figure_list import figures_of
 from mixsieve.report.gene_plots import gene_plot
 from mixsieve.report.heat_maps import heat_map_plot
 from mixsieve.report.result_plots import volcano_plot
+from mixsieve.report.workbook import save_workbook
 from mixsieve.support.style import Style, read_style
 
 LOGO = '<svg xmlns="http://www.w3.org/2000/svg"><script>alert(1)</script></svg>'
@@ -239,3 +241,15 @@ def test_the_explorer_shows_no_real_name(both):
     said = json.dumps(explorer_data(both[1]), default=lambda _: None)
     assert "Mouse 9" in said
     assert "zq" not in said
+
+
+def test_the_workbook_has_the_display_names_and_their_key(both, tmp_path):
+    save_workbook(both[1], tmp_path / "a.xlsx")
+    with CalamineWorkbook.from_path(tmp_path / "a.xlsx") as book:
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+            for name in book.sheet_names
+        }
+    assert {"Patterns", "Sample checks"} < set(sheets)
+    real = [row for rows in sheets.values() for row in rows if "zq" in str(row)]
+    assert sorted(real) == sorted([shown, name] for name, shown in LOOK["labels"].items())

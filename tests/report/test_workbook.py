@@ -76,6 +76,9 @@ def test_comparisons_stand_side_by_side_and_all_is_explained(compare, frame, tmp
     genes = table(found["All genes"])
     for name in list(found)[1:3]:
         assert set(genes.index[genes[f"significant, {name}"] != "no"]) == set(table(found[name]).index)
+    for each in analysis.comparisons:
+        expected = pd.Series(each.p_value, frame.index)[genes.index]
+        assert list(genes[f"p_value, {each.short_name}"]) == pytest.approx(list(expected), rel=5e-3, abs=0)
     assert genes.filter(like="significant").loc["g1900"].tolist() == ["up", "down", "no"]
     explained = {topic for topic, said in found.pop("Summary") if said}
     headers = {header.partition(",")[0] for rows in found.values() for header in rows[0]}
@@ -207,3 +210,22 @@ def test_a_trend_lists_the_samples_by_their_numbers(frame, tmp_path):
     save_workbook(mixsieve.compare(frame, sheet, trend="dose"), tmp_path / "a.xlsx")
     header = sheets(tmp_path / "a.xlsx")["All genes"][0]
     assert [name for name in header if name in frame] == list(frame.columns[::-1])
+
+
+def test_it_opens_on_the_title_the_maker_and_every_line_of_the_comments(compare, tmp_path):
+    comments = "One\n\nTwo\nThree"
+    found = saved(compare(title="=My study", comments=comments, style={"name": "The Core"}), tmp_path)
+    assert found["Summary"][1:4] == [["Title", "=My study"], ["Made by", "The Core"], ["Comments", comments]]
+    with zipfile.ZipFile(tmp_path / "a.xlsx") as archive:
+        rows = ElementTree.fromstring(archive.read("xl/worksheets/sheet1.xml")).findall(".//{*}row")
+    assert float(rows[3].get("ht")) > 3.5 * float(rows[1].get("ht"))
+    assert saved(compare(), tmp_path)["Summary"][1][0] == "Design"
+
+
+def test_an_untested_gene_has_the_reason_that_the_report_gives(real_data, tmp_path):
+    matrix, sheet = sorted((real_data / "proteomics").glob("fragpipe_idh.*"))
+    found = saved(mixsieve.compare(matrix, sheet, contrast=("IDHmut", "IDHwt"), gene_sets="none"), tmp_path)
+    reasons = table(found["Not tested"]).reason
+    assert set(reasons.index[reasons.str.contains("one group only")]) == set(
+        table(found["One group only"]).index
+    )

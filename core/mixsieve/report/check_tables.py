@@ -9,6 +9,7 @@ from mixsieve.model.display import Display
 from mixsieve.narrative.checks import checks_step, unchecked
 from mixsieve.report.check_plots import components_follow
 from mixsieve.report.plots import GENES
+from mixsieve.report.readable import cell_names
 from mixsieve.report.shortening import shortened
 from mixsieve.report.tables import TextColumn
 from mixsieve.support.text import Noun, capitalised, with_minus
@@ -54,8 +55,8 @@ def _sample_table(checks: SampleChecks, noun: Noun, display: Display) -> list[Te
         others.sort(key=lambda name: -np.nan_to_num(checks.remoteness[places[name]]))
     names = [*(name for name in checks.by_sample if name in places), *others][:MOST_ROWS]
     rows, design = [places[name] for name in names], checks.design
-    cells = zip(design.groups.labels, design.levels.labels, strict=True)
-    groups = [", ".join(display.names(filter(None, cell))) for cell in cells]
+    shown = cell_names(design, display)
+    groups = [shown[cell] for cell in design.cells.labels]
     columns = [TextColumn("Sample", [shortened(display.name(name), 40) for name in names], "id")]
     if display.names(names) != names:
         columns.append(TextColumn("In the files", [shortened(name, 40) for name in names], "id"))

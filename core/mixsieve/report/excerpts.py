@@ -7,9 +7,10 @@ import numpy as np
 
 from mixsieve.analysis import Analysis, list_tables, tables
 from mixsieve.analysis.follow_up import power_table
+from mixsieve.analysis.showing import rewording
 from mixsieve.data.matrix import texts
 from mixsieve.narrative.outcomes import outcomes
-from mixsieve.report.readable import ReadableColumn, name_columns, probability, rounded
+from mixsieve.report.readable import ReadableColumn, cell_names, name_columns, probability, rounded
 from mixsieve.support.numeric import Columns, end_to_end
 
 _MOST_PATHWAYS, _MOST_IN_A_LIST = 100, 25
@@ -37,7 +38,7 @@ class Excerpt:
 
 
 def _columns(analysis: Analysis, table: Columns, meanings: Mapping[str, str]) -> list[ReadableColumn]:
-    """Those of `meanings` that hold anything, in its order. Comparisons go by their short names."""
+    """Those of `meanings` that hold anything, in its order. Everything goes by its name in the report."""
     short = {each.name: each.short_name for each in analysis.comparisons}
     columns = []
     for header in (each for each in meanings if each in table):
@@ -45,6 +46,11 @@ def _columns(analysis: Analysis, table: Columns, meanings: Mapping[str, str]) ->
         if header == "contrast":
             if len(short) > 1:
                 columns.append(ReadableColumn(header, texts(short.get(each, "") for each in cells), meaning))
+        elif header in ("sample", "seen_in", "absent_from"):
+            columns.append(ReadableColumn(header, texts(analysis.display.names(cells)), meaning))
+        elif header == "shape" and analysis.gene_patterns:
+            shapes = texts(each.shape for each in analysis.gene_patterns.each)
+            columns.append(ReadableColumn(header, shapes[table["pattern"] - 1], meaning))
         elif header in ("p_value", "q_value"):
             columns.append(probability(header, cells, meaning, analysis.settings.fdr))
         elif cells.dtype.kind != "f":
@@ -136,7 +142,11 @@ def _sample_checks(analysis: Analysis) -> list[ReadableColumn]:
         "distance": "How far it is from the samples that are most like it. 1 is usual.",
         "note": "What was seen, and what to do.",
     }
-    return _columns(analysis, analysis.checks.table(), meanings)
+    table, groups = analysis.checks.table(), cell_names(analysis.checks.design, analysis.display)
+    shown = rewording(analysis.display)
+    table["group"] = texts(groups.get(each, "") for each in table["group"])
+    table["note"] = texts(shown(each or "") for each in table["note"])
+    return _columns(analysis, table, meanings)
 
 
 def _filter(analysis: Analysis) -> list[ReadableColumn]:

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from mixsieve.analysis import Analysis
 from mixsieve.analysis.comparison import Comparison
 from mixsieve.analysis.tables import SIZES, calls
+from mixsieve.model import Design
+from mixsieve.model.display import Display
 from mixsieve.narrative.references import OFTEN_CHANGES
 from mixsieve.support.numeric import Flags, Floats, Integers
 from mixsieve.support.text import capitalised
@@ -90,16 +92,25 @@ def call_column(comparison: Comparison, rows: Integers) -> ReadableColumn:
 def mean_columns(analysis: Analysis, rows: Integers, samples: Flags | None = None) -> list[ReadableColumn]:
     """Of the groups that these samples are in, or of all."""
     assert analysis.model is not None
-    cells, means = analysis.model.fit.design.cells, analysis.model.by_group[0]
+    design, means = analysis.model.fit.design, analysis.model.by_group[0]
+    cells, shown = design.cells, cell_names(design, analysis.display)
     meaning = (
         "The group's plain mean of the samples' log2 values. The difference of two may not quite equal the "
         "log2 fold change, which allows for the design and for each value's precision."
     )
     return [
-        replace(rounded(f"mean_log2_{name}", means[:, place], meaning).at(rows), family="mean_log2_GROUP")
+        replace(
+            rounded(f"mean_log2_{shown[name]}", means[:, place], meaning).at(rows), family="mean_log2_GROUP"
+        )
         for place, name in enumerate(cells.levels)
         if name and (samples is None or place in cells.codes[samples])
     ]
+
+
+def cell_names(design: Design, display: Display) -> dict[str, str]:
+    """The display name of each of `design.cells`, which is a group within its level."""
+    parts = zip(design.cells.labels, design.groups.labels, design.levels.labels, strict=True)
+    return {cell: ", ".join(display.names(filter(None, pair))) for cell, *pair in parts}
 
 
 def habit_columns(analysis: Analysis, rows: Integers) -> list[ReadableColumn]:

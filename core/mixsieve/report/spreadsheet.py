@@ -107,7 +107,8 @@ def _paragraphs(text: str) -> list[str]:
 
 
 def _lines(text: str, width: int) -> int:
-    return min(len(wrap(text[: width * _MOST_LINES], width)), _MOST_LINES)
+    lines = text[: width * _MOST_LINES].splitlines()
+    return min(sum(len(wrap(line, width)) or 1 for line in lines), _MOST_LINES)
 
 
 def _write_headers(page: Worksheet, sheet: Sheet, look: _Look) -> None:

@@ -60,7 +60,7 @@ def write_workbook(analysis: Analysis, path: Path, progress: Progress = silent) 
 
 def _significant(analysis: Analysis, comparison: Comparison) -> _Part:
     rows = comparison.order[comparison.significant[comparison.order]]
-    about = f"{comparison.name}: the significant {analysis.noun.many}, best first."
+    about = f"{comparison.hypothesis.long_name}: the significant {analysis.noun.many}, best first."
     columns = readable.comparison_columns(analysis, comparison, rows)
     return _Part(comparison.short_name, columns, about, "results.tsv")
 
@@ -107,7 +107,6 @@ def _side_by_side(comparisons: Sequence[Comparison], rows: Integers) -> Iterator
             yield from (
                 replace(column, header=f"{column.header}, {each.short_name}", family=column.header)
                 for column in columns
-                if column.header != "p_value"
             )
 
 
@@ -117,12 +116,13 @@ def _values(analysis: Analysis, rows: Integers) -> list[ReadableColumn]:
     assert design is not None
     assert expression is not None
     order = np.lexsort((*([design.trend.values] if design.trend else ()), design.cells.codes))
+    names = analysis.display.names(expression.samples)
     meaning = (
         "The sample's normalised log2 value; of counts, log2 counts per million. Empty if it is missing."
     )
     return [
         replace(
-            readable.rounded(expression.samples[place], expression.values[rows, place], meaning),
+            readable.rounded(names[place], expression.values[rows, place], meaning),
             family="Each sample's name",
         )
         for place in order.tolist()
@@ -200,6 +200,10 @@ def _summary(analysis: Analysis, parts: Sequence[_Part]) -> Sections:
         ("Question and answer", findings if analysis.comparisons else [*findings, *steps]),
         ("Sheets", sheets),
         ("Comparisons", changes),
+        (
+            "Names in the TSV files",
+            [(analysis.display.name(real), real) for real, _ in analysis.display.labels],
+        ),
         *_column_guides(analysis, parts),
         ("What was done", steps if analysis.comparisons else []),
         ("Notes", [("Note", note) for note in analysis.notes if note.level == "info"]),
