@@ -27,6 +27,7 @@ WORDS = {
     "rows": "{} to {} of {}",
     "noRows": "Nothing matches the search and the filters.",
     "noGene": "No gene of this study is called “{}”. Try its official symbol, its ID, or a word of its name.",
+    "notFound": "No gene of this study is called {}. The others are in the table.",
     "inList": "{}: its {} genes are in the table, and the tested ones are ringed on the volcano plot.",
     "closeList": "Show all genes",
     "gene": "Gene",

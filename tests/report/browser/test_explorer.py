@@ -77,6 +77,7 @@ def test_a_gene_is_found_by_symbol_id_name_or_list(visit, report):
         expect(page.locator(".panel .name")).to_contain_text("Sym1234 g1234 · kinase 4321g")
     search(page, "Sym1900, g0007 nonesuch")
     assert listed(page) == ["Sym1900", "Sym0007"]
+    expect(page.locator(".notice")).to_contain_text("is called nonesuch. The others are in the table")
     search(page, "nonesuch")
     expect(page.locator(".notice")).to_contain_text("No gene of this study is called “nonesuch”")
 
@@ -280,3 +281,14 @@ def test_every_kind_of_analysis_opens(visit, write_report, compare, frame, sheet
     expect(page.get_by_text("Save as SVG").locator("visible=true").first).to_be_visible()
     assert not re.search(r"\b(NaN|undefined|null)\b", page.locator("main").inner_html())
     assert len(listed(page)) == (10 if analysis.comparisons else 0)
+
+
+def test_a_list_keeps_a_gene_whose_name_is_part_of_anothers(visit, write_report, compare, frame):
+    page = visit(
+        write_report(compare(frame.rename(index={"g1900": "IL6", "g0900": "IL6R", "g0901": "IL6ST"})))
+    )
+    search(page, "IL6 IL6R")
+    assert listed(page) == ["IL6", "IL6R"]
+    expect(page.locator(".notice")).to_be_empty()
+    search(page, "IL6")
+    assert len(listed(page)) == 3

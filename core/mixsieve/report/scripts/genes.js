@@ -1,24 +1,29 @@
 // The explorer of genes: the search, the filters, the table, and the two plots that follow them.
 
-/** The genes that a text names, best match first. Among equals they keep the order of `ranked`. */
+/** The genes that a text names, best match first; among equals, as in `ranked`. Of a pasted list, also what none is called. */
 function searcher({ genes }) {
   let lowered;
   return (text, ranked) => {
     lowered ??= [genes.symbols, genes.ids, genes.about?.cells ?? []].map((cells) => cells.map((cell) => cell.toLowerCase()));
     const [symbols, ids, about] = lowered;
+    const split = (whole) => whole.split(/[\s,;]+/).filter(Boolean);
     const query = text.toLowerCase();
-    const terms = query.split(/[\s,;]+/).filter(Boolean);
+    const terms = split(query);
     const listed = new Set(terms);
     const [exact, starting, holding, pasted] = [[], [], [], []];
     for (const gene of ranked) {
       const [symbol, id, name = ""] = [symbols[gene], ids[gene], about[gene]];
+      if (listed.has(symbol) || listed.has(id)) pasted.push(gene);
       if (symbol === query || id === query) exact.push(gene);
       else if (symbol.startsWith(query)) starting.push(gene);
       else if (terms.every((term) => symbol.includes(term) || id.includes(term) || name.includes(term))) holding.push(gene);
-      else if (listed.has(symbol) || listed.has(id)) pasted.push(gene);
     }
+    const known = new Set(pasted.flatMap((gene) => [symbols[gene], ids[gene]]));
+    const unknown = [...new Set(split(text))].filter((term) => !known.has(term.toLowerCase()));
     const found = exact.concat(starting, holding);
-    return found.length ? found : pasted;
+    // Both words of "IL6 IL6R" are in the one symbol IL6R, and yet it is a list.
+    const isList = !exact.length && (!found.length || (listed.size > 1 && !unknown.length));
+    return isList ? { found: pasted, unknown } : { found, unknown: [] };
   };
 }
 
@@ -121,11 +126,13 @@ class GeneExplorer {
   #fill() {
     const [comparison, list, text] = [this.#comparison, this.#list, this.#search.value.trim()];
     const [passes, least] = [GENE_FILTERS[this.#filter.value], Number(this.#least.value)];
-    this.found = text ? this.matches(text, this.#ranked) : this.#ranked.filter((gene) => !list || list.genes.has(gene));
+    const { found, unknown } = text ? this.matches(text, this.#ranked) : { found: this.#ranked, unknown: [] };
+    this.found = list ? found.filter((gene) => list.genes.has(gene)) : found;
     const rows = this.found.filter((gene) => passes(comparison, gene) && (!least || Math.abs(comparison.change[gene]) >= least));
     this.#table.show(geneColumns(this.data, comparison), rows, `${list?.title ?? words.genesFile} ${comparison.name}`);
     this.#notice.replaceChildren();
-    if (!this.found.length) this.#notice.append(say(words.noGene, text));
+    if (!this.found.length) this.#notice.append(say(words.noGene, shortened(text, 200)));
+    else if (unknown.length) this.#notice.append(say(words.notFound, unknown.join(", ")));
     if (list) {
       const close = () => {
         this.#find();
