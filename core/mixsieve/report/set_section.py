@@ -70,7 +70,9 @@ def over_represented_table(analysis: Analysis, comparison: Comparison | None) ->
             "In the list, of those tested",
             [f"{found.hits[at]:,} of {found.size[at]:,}" for _, found, at in best],
         ),
-        TextColumn("Expected by chance", [f"{found.expected[at]:,.1f}" for _, found, at in best]),
+        TextColumn(
+            "Expected by chance", [f"{found.expected[at]:,.1f}" for _, found, at in best], "number minor"
+        ),
         TextColumn("Q-value", [formatted(found.q_value[at], ".1e") for _, found, at in best]),
     ]
     return columns if best else []

@@ -173,8 +173,8 @@ def top_one_group_table(analysis: Analysis, comparison: Comparison) -> list[Text
         *_named(analysis, rows[top]),
         TextColumn("Seen in", analysis.display.names(found["seen_in"][top]), "text"),
         TextColumn("Samples", [f"{some} of {all_}" for some, all_ in seen]),
-        TextColumn("Stray values", [str(strays) for strays in found["stray_values"][top]]),
-        TextColumn("Mean log2", [formatted(mean, ".2f") for mean in found["mean_log2"][top]]),
+        TextColumn("Stray values", [str(strays) for strays in found["stray_values"][top]], "number minor"),
+        TextColumn("Mean log2", [formatted(mean, ".2f") for mean in found["mean_log2"][top]], "number minor"),
         TextColumn("Q-value", [formatted(q, ".1e") for q in found["q_value"][top]]),
     ]
 

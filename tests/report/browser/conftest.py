@@ -43,6 +43,7 @@ def report(compare, frame, write_report, tmp_path_factory):
     matrix.iloc[5, 1:13] = np.nan
     sets = tmp_path_factory.mktemp("sets") / "own.gmt"
     members = {"Risers": frame.index[1850:1880], "Fallers": frame.index[1950:1975]}
+    members |= {"Ribonucleoprotein complex": frame.index[1880:1910]}
     members |= {f"Quiet {at}": frame.index[at : at + 20] for at in range(900, 1300, 20)}
     sets.write_text("".join("\t".join([name, "", *genes]) + "\n" for name, genes in members.items()))
     return write_report(compare(matrix, contrasts=[("case", "control"), ("other", "case")], gene_sets=[sets]))

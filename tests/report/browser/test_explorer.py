@@ -207,6 +207,9 @@ def test_a_phone_needs_no_sideways_scrolling(visit, report):
     expect(page.locator(".panel svg")).to_be_visible()
     page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") == 400
+    # A table that scrolls would show 9.7 of a q-value of 9.7e−10.
+    tables = page.locator(":is(#results, #pathways) .table:visible")
+    assert not any(tables.evaluate_all("all => all.map(each => each.scrollWidth > each.clientWidth)"))
 
 
 @pytest.mark.parametrize("scripts", [True, False])
