@@ -179,3 +179,17 @@ def test_the_report_goes_from_the_finding_to_the_details(compare, frame, tmp_pat
     assert html.index(f'<td class="about">{analysis.results.symbol.iloc[0]}, ') < places[0]
     assert '>G1900</td><td class="code">g1900</td>' in html[places[0] : places[1]]
     assert html[places[2] : places[3]].count("<img") == 2
+
+
+@pytest.mark.figures
+def test_numbers_that_seem_to_disagree_are_explained(compare, frame, tmp_path):
+    random = np.random.default_rng(0)
+    noisy = frame + np.outer(random.normal(0, 0.3, len(frame)), random.normal(size=frame.shape[1]))
+    noisy.iloc[:3] = noisy.iloc[3:5, :5] = np.nan
+    analysis = compare(noisy, by="batch")
+    text = Page(analysis, tmp_path).text
+    assert "whose change depends on batch. Up are those with a higher fold change in batch b" in text
+    assert "need not add up exactly" in text
+    assert "3 went before the test, and the test could not use 2 of the other 1,997" in text
+    removed = [each.scores.alignment.removed[0] for each in analysis.comparisons]
+    assert f"{min(removed):.0%} to {max(removed):.0%}" in text

@@ -21,7 +21,7 @@ from mixsieve.support.numeric import Integers, Texts
 from mixsieve.support.text import Noun, capitalised, with_minus
 
 # More would not fit on the page. results.tsv has them all.
-_MOST_TESTS, _MOST_CHOSEN, _MOST_BEST = 4, 50, 6
+_MOST_CHOSEN, _MOST_BEST = 50, 6
 _PLANNED = 3, 4, 5, 6, 8, 10, 12, 15, 20
 
 
@@ -128,14 +128,12 @@ def factor_table(analysis: Analysis) -> list[TextColumn]:
         TextColumn("Share of the noise", [f"{each.variance_share:.0%}" for each in hidden_factors]),
         TextColumn("Follows", [each.follows for each in hidden_factors], "text"),
     ]
-    for comparison in analysis.comparisons[:_MOST_TESTS]:
-        if alignment := comparison.scores.alignment:
-            of = f", {comparison.short_name}" if len(analysis.comparisons) > 1 else ""
-            columns.append(
-                TextColumn(
-                    f"Taken out{of}", [f"{share:.0%}" for share in alignment.removed[: len(hidden_factors)]]
-                )
-            )
+    removed = [each.scores.alignment.removed for each in analysis.comparisons if each.scores.alignment]
+    if removed:
+        header = "Taken out, least to most over the comparisons" if removed[1:] else "Taken out"
+        ends = np.column_stack([np.min(removed, axis=0), np.max(removed, axis=0)])[: len(hidden_factors)]
+        cells = [" to ".join(dict.fromkeys(f"{share:.0%}" for share in pair)) for pair in ends]
+        columns.append(TextColumn(header, cells))
     return columns
 
 
