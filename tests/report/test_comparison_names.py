@@ -78,4 +78,4 @@ def test_the_pathways_go_by_the_short_names(compare, frame, tmp_path):
     analysis = compare(by="batch", gene_sets=[gmt])
     names = [each.short_name for each in analysis.comparisons]
     assert [name for _, name in by_comparison_plot(analysis).x.ticks] == names
-    assert all(f"; {name}, " in dict(summarise(analysis))["Pathways"] for name in names)
+    assert all(f" in {name} (" in dict(summarise(analysis))["Pathways"] for name in names)

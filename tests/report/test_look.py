@@ -232,7 +232,9 @@ def test_samples_that_are_left_out_or_stand_out_go_by_their_display_names(tables
     matrix = tables[0].assign(zq_s09=tables[0].zq_s08)
     matrix["zq_s02"] += np.random.default_rng(0).normal(0, 0.5, len(matrix))
     shown = mixsieve.compare(matrix, tables[1], contrasts=PAIRS, blocks="batch", exclude=["zq_s00"], **LOOK)
-    assert "The sample Mouse 0 was excluded. The sample Mouse 9 was left out" in methods_text(shown)
+    assert "The sample Mouse 0 was excluded. The samples Mouse 8 and Mouse 9 were left out" in methods_text(
+        shown
+    )
     assert "follows the sample Mouse 2" in dict(summarise(shown))["Hidden"]
     assert "zq" not in " ".join([methods_text(shown), *(line for _, line in summarise(shown))])
 

@@ -77,12 +77,9 @@ def reference_gene_plot(
     builtin = is_builtin(reference)
     caption = [
         describe_habit(reference.often_changes[row] if often_changes is None else often_changes),
-        f"The curve is the gene's level in the {count(mixture.n, unit)} that have it in the "
-        + (
-            "built-in reference. They are RNA-seq of many tissues."
-            if builtin
-            else "reference, as the mixture that BIC chose."
-        ),
+        f"The curve is the gene's level in those {count(mixture.n, unit)} of the "
+        f"{'built-in ' if builtin else ''}reference that have it"
+        + (". They are RNA-seq of many tissues." if builtin else ", as the mixture that BIC chose."),
         f"The points above are this experiment's samples{'' if builtin else ', mapped to the same scale'}."
         if samples
         else "",
