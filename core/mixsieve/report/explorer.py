@@ -22,7 +22,7 @@ from mixsieve.report.palette import style
 from mixsieve.report.plots import Line, Plot, Points, Rule
 from mixsieve.report.result_plots import volcano_plot
 from mixsieve.report.set_section import LEADING_SHOWN, set_calls
-from mixsieve.report.tables import descriptions, gene_calls
+from mixsieve.report.tables import LEAST_SHARE, descriptions, gene_calls
 from mixsieve.support.numeric import Floats, Integers, Texts
 from mixsieve.support.text import capitalised
 
@@ -182,7 +182,7 @@ def _look(points: Points) -> dict[str, Any]:
 
 def _log(shares: Floats) -> Floats:
     """Small p-values do not fit in four bytes, and their logs do."""
-    return np.log10(np.maximum(shares, 1e-300))
+    return np.log10(np.maximum(shares, LEAST_SHARE))
 
 
 def _coded(cells: Texts) -> dict[str, Any]:

@@ -20,6 +20,9 @@ from mixsieve.report.shortening import shortened
 from mixsieve.support.numeric import Integers, Texts
 from mixsieve.support.text import Noun, capitalised, with_minus
 
+LEAST_SHARE = 1e-300
+"""A smaller p-value may have become 0, so only this limit is shown."""
+
 # More would not fit on the page. results.tsv has them all.
 _MOST_CHOSEN, _MOST_BEST = 50, 6
 _PLANNED = 3, 4, 5, 6, 8, 10, 12, 15, 20
@@ -278,6 +281,8 @@ def tally(said: Texts, noun: Noun) -> list[TextColumn]:
 def formatted(value: float, form: str) -> str:
     if np.isnan(value):
         return "–"
+    if form.endswith("e") and value <= LEAST_SHARE:
+        return with_minus(f"<{LEAST_SHARE:g}")
     if form.endswith("e") and value >= 0.001:
         form = "#.2g"
     return with_minus(format(value, form))

@@ -295,3 +295,16 @@ def test_a_list_keeps_a_gene_whose_name_is_part_of_anothers(visit, write_report,
     expect(page.locator(".notice")).to_be_empty()
     search(page, "IL6")
     assert len(listed(page)) == 3
+
+
+def test_a_p_value_of_0_is_shown_as_below_a_limit(visit, write_report, compare):
+    values = np.random.default_rng(0).normal(9, 0.2, (300, 200))
+    values[0] = values[0] / 100 + np.repeat([12, 9], 100)
+    matrix = pd.DataFrame(values).rename(index="g{}".format, columns="s{}".format)
+    groups = pd.DataFrame({"sample": matrix.columns, "group": np.repeat(["case", "control"], 100)})
+    analysis = compare(matrix, groups, test="welch", normalize="none")
+    assert analysis.results.p_value.iloc[0] < 1e-300
+    page = visit(write_report(analysis))
+    for table in GENES, "#results .still":
+        expect(page.locator(f"{table} tbody tr").first).to_contain_text("<1e−300")
+    assert pd.read_csv(io.StringIO(saved_table(page)))["P-value"][0] == 1e-300

@@ -43,5 +43,6 @@ function changeText(number, { signed, slope }) {
 
 function shareText(log10) {
   if (Number.isNaN(log10)) return "";
+  if (log10 <= -300) return "<1e-300";
   return log10 >= -3 ? (10 ** log10).toPrecision(2) : (10 ** log10).toExponential(1).replace(/e-(\d)$/, "e-0$1");
 }

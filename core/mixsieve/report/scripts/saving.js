@@ -17,7 +17,7 @@ const saveDrawing = (name, drawing) => saveText(name, "svg", "image/svg+xml", ne
 const textCell = (text) => `"${text.replace(/^(?=\s*[=+@-])/, "'").replaceAll('"', '""')}"`;
 
 function saveTable(name, columns, rows) {
-  const cell = (column, row) => (column.numeric ? column.text(row).replace(/^\+/, "") : textCell(column.text(row)));
+  const cell = (column, row) => (column.numeric ? column.text(row).replace(/^[+<]/, "") : textCell(column.text(row)));
   const lines = [columns.map(({ header }) => textCell(header)), ...rows.map((row) => columns.map((column) => cell(column, row)))];
   // Excel reads a file as UTF-8 only if it starts with this mark.
   saveText(name, "csv", "text/csv", `\ufeff${lines.map((cells) => cells.join(",")).join("\r\n")}\r\n`);
