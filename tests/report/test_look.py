@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from python_calamine import CalamineWorkbook
 
 import mixsieve
 from mixsieve import InputError
@@ -19,10 +20,12 @@ from mixsieve.narrative.summary import methods_text, summarise
 from mixsieve.report import palette
 from mixsieve.report.all_figures import save_figures
 from mixsieve.report.drawing_pool import DrawingPool
+from mixsieve.report.explorer import explorer_data
 from mixsieve.report.figure_list import figures_of
 from mixsieve.report.gene_plots import gene_plot
 from mixsieve.report.heat_maps import heat_map_plot
 from mixsieve.report.result_plots import volcano_plot
+from mixsieve.report.workbook import save_workbook
 from mixsieve.support.style import Style, read_style
 
 LOGO = '<svg xmlns="http://www.w3.org/2000/svg"><script>alert(1)</script></svg>'
@@ -223,3 +226,32 @@ def test_all_figures_are_saved_at_one_size(weighted, tmp_path):
     assert save_figures(weighted, tmp_path, "svg", style=Style(figure_size=(150, 100))) == []
     sizes = [size_mm(file.read_bytes()) for file in tmp_path.iterdir()]
     assert sizes == [(150, 100)] * len(list(figures_of(weighted)))
+
+
+def test_samples_that_are_left_out_or_stand_out_go_by_their_display_names(tables):
+    matrix = tables[0].assign(zq_s09=tables[0].zq_s08)
+    matrix["zq_s02"] += np.random.default_rng(0).normal(0, 0.5, len(matrix))
+    shown = mixsieve.compare(matrix, tables[1], contrasts=PAIRS, blocks="batch", exclude=["zq_s00"], **LOOK)
+    assert "The sample Mouse 0 was excluded. The samples Mouse 8 and Mouse 9 were left out" in methods_text(
+        shown
+    )
+    assert "follows the sample Mouse 2" in dict(summarise(shown))["Hidden"]
+    assert "zq" not in " ".join([methods_text(shown), *(line for _, line in summarise(shown))])
+
+
+def test_the_explorer_shows_no_real_name(both):
+    said = json.dumps(explorer_data(both[1]), default=lambda _: None)
+    assert "Mouse 9" in said
+    assert "zq" not in said
+
+
+def test_the_workbook_has_the_display_names_and_their_key(both, tmp_path):
+    save_workbook(both[1], tmp_path / "a.xlsx")
+    with CalamineWorkbook.from_path(tmp_path / "a.xlsx") as book:
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+            for name in book.sheet_names
+        }
+    assert {"Patterns", "Sample checks"} < set(sheets)
+    real = [row for rows in sheets.values() for row in rows if "zq" in str(row)]
+    assert sorted(real) == sorted([shown, name] for name, shown in LOOK["labels"].items())

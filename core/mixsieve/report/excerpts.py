@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from mixsieve.analysis import Analysis, list_tables, tables
-from mixsieve.analysis.comparison import STATUSES
 from mixsieve.analysis.follow_up import power_table
+from mixsieve.analysis.showing import rewording
 from mixsieve.data.matrix import texts
-from mixsieve.filtering import REASONS
-from mixsieve.report.readable import ReadableColumn, name_columns, probability, rounded
+from mixsieve.narrative.outcomes import outcomes
+from mixsieve.report.readable import ReadableColumn, cell_names, name_columns, probability, rounded
 from mixsieve.support.numeric import Columns, end_to_end
 
 _MOST_PATHWAYS, _MOST_IN_A_LIST = 100, 25
@@ -38,7 +38,7 @@ class Excerpt:
 
 
 def _columns(analysis: Analysis, table: Columns, meanings: Mapping[str, str]) -> list[ReadableColumn]:
-    """Those of `meanings` that hold anything, in its order. Comparisons go by their short names."""
+    """Those of `meanings` that hold anything, in its order. Everything goes by its name in the report."""
     short = {each.name: each.short_name for each in analysis.comparisons}
     columns = []
     for header in (each for each in meanings if each in table):
@@ -46,6 +46,11 @@ def _columns(analysis: Analysis, table: Columns, meanings: Mapping[str, str]) ->
         if header == "contrast":
             if len(short) > 1:
                 columns.append(ReadableColumn(header, texts(short.get(each, "") for each in cells), meaning))
+        elif header in ("sample", "seen_in", "absent_from"):
+            columns.append(ReadableColumn(header, texts(analysis.display.names(cells)), meaning))
+        elif header == "shape" and analysis.gene_patterns:
+            shapes = texts(each.shape for each in analysis.gene_patterns.each)
+            columns.append(ReadableColumn(header, shapes[table["pattern"] - 1], meaning))
         elif header in ("p_value", "q_value"):
             columns.append(probability(header, cells, meaning, analysis.settings.fdr))
         elif cells.dtype.kind != "f":
@@ -137,28 +142,28 @@ def _sample_checks(analysis: Analysis) -> list[ReadableColumn]:
         "distance": "How far it is from the samples that are most like it. 1 is usual.",
         "note": "What was seen, and what to do.",
     }
-    return _columns(analysis, analysis.checks.table(), meanings)
+    table, groups = analysis.checks.table(), cell_names(analysis.checks.design, analysis.display)
+    shown = rewording(analysis.display)
+    table["group"] = texts(groups.get(each, "") for each in table["group"])
+    table["note"] = texts(shown(each or "") for each in table["note"])
+    return _columns(analysis, table, meanings)
 
 
 def _filter(analysis: Analysis) -> list[ReadableColumn]:
     """After a comparison, it only has to say why a gene is on no other sheet."""
-    words = {reason: analysis.noun(said) for reason, said in (REASONS | STATUSES).items()}
-    # Whether the filter or the test found that out is nothing to the reader.
-    words["too_few_values"] = words["missing"]
-    selection, table = analysis.selection, tables.gene_table(analysis)
-    reasons, rows = selection.reasons, np.arange(len(selection.kept))
-    meanings = {"reason": "Why the gene stayed or went."}
-    if analysis.comparisons:
-        rows = rows[~np.logical_or.reduce([each.tested for each in analysis.comparisons])]
-        reasons = np.where(selection.kept, analysis.comparisons[0].status, reasons)
+    comparisons = analysis.comparisons
+    table = tables.gene_table(analysis) | {"reason": outcomes(analysis, next(iter(comparisons), None))}
+    if comparisons:
+        rows = np.flatnonzero(~np.logical_or.reduce([each.tested for each in comparisons]))
         meanings = {"reason": "Why the gene was not tested."}
     else:
+        rows = np.arange(len(analysis.selection.kept))
         meanings = {
             "signal": "The value that the filter looks at.",
             "component": "The gene's component of the mixture, counted from the lowest.",
             "kept": "Whether the gene stays.",
-        } | meanings
-    table["reason"] = texts(words[each] for each in reasons)
+            "reason": "Why the gene stayed or went.",
+        }
     return [*name_columns(analysis, rows), *(each.at(rows) for each in _columns(analysis, table, meanings))]
 
 

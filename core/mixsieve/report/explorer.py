@@ -14,6 +14,7 @@ from mixsieve.analysis.means import group_means
 from mixsieve.genes.result import SetTest
 from mixsieve.model import Hypothesis
 from mixsieve.model.variables import crossed
+from mixsieve.narrative.outcomes import outcomes
 from mixsieve.report.gene_plots import values_plot
 from mixsieve.report.labels import value_unit
 from mixsieve.report.packing import five_digits, in_steps, whole
@@ -21,7 +22,7 @@ from mixsieve.report.palette import style
 from mixsieve.report.plots import Line, Plot, Points, Rule
 from mixsieve.report.result_plots import volcano_plot
 from mixsieve.report.set_section import LEADING_SHOWN, set_calls
-from mixsieve.report.tables import descriptions, gene_calls, outcomes
+from mixsieve.report.tables import LEAST_SHARE, descriptions, gene_calls
 from mixsieve.support.numeric import Floats, Integers, Texts
 from mixsieve.support.text import capitalised
 
@@ -111,7 +112,7 @@ def _values(analysis: Analysis) -> dict[str, Any]:
         if cells is not None and not means:
             means.append(group_means(values, cells))
     return {
-        "samples": list(analysis.samples),
+        "samples": analysis.display.names(analysis.samples),
         "layouts": [layouts[_along(each)] for each in analysis.comparisons],
         "values": {"genes": whole(places[rows]), **in_steps(np.hstack([values, *means]))},
     }
@@ -181,7 +182,7 @@ def _look(points: Points) -> dict[str, Any]:
 
 def _log(shares: Floats) -> Floats:
     """Small p-values do not fit in four bytes, and their logs do."""
-    return np.log10(np.maximum(shares, 1e-300))
+    return np.log10(np.maximum(shares, LEAST_SHARE))
 
 
 def _coded(cells: Texts) -> dict[str, Any]:

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from mixsieve.analysis import Analysis, over_representation
-from mixsieve.analysis.comparison import STATUSES, Comparison
+from mixsieve.analysis.comparison import Comparison
 from mixsieve.analysis.follow_up import SAMPLES, FollowUp
 from mixsieve.analysis.tables import calls, one_group_of
 from mixsieve.data.matrix import texts
-from mixsieve.filtering import REASONS, Signal
+from mixsieve.filtering import Signal
 from mixsieve.mixture import Mixture
 from mixsieve.narrative.sizes import as_share, unit_of
 from mixsieve.report.labels import gene_names
@@ -20,8 +20,11 @@ from mixsieve.report.shortening import shortened
 from mixsieve.support.numeric import Integers, Texts
 from mixsieve.support.text import Noun, capitalised, with_minus
 
+LEAST_SHARE = 1e-300
+"""A smaller p-value may have become 0, so only this limit is shown."""
+
 # More would not fit on the page. results.tsv has them all.
-_MOST_TESTS, _MOST_CHOSEN, _MOST_BEST = 4, 50, 6
+_MOST_CHOSEN, _MOST_BEST = 50, 6
 _PLANNED = 3, 4, 5, 6, 8, 10, 12, 15, 20
 
 
@@ -128,14 +131,12 @@ def factor_table(analysis: Analysis) -> list[TextColumn]:
         TextColumn("Share of the noise", [f"{each.variance_share:.0%}" for each in hidden_factors]),
         TextColumn("Follows", [each.follows for each in hidden_factors], "text"),
     ]
-    for comparison in analysis.comparisons[:_MOST_TESTS]:
-        if alignment := comparison.scores.alignment:
-            of = f", {comparison.short_name}" if len(analysis.comparisons) > 1 else ""
-            columns.append(
-                TextColumn(
-                    f"Taken out{of}", [f"{share:.0%}" for share in alignment.removed[: len(hidden_factors)]]
-                )
-            )
+    removed = [each.scores.alignment.removed for each in analysis.comparisons if each.scores.alignment]
+    if removed:
+        header = "Taken out, least to most over the comparisons" if removed[1:] else "Taken out"
+        ends = np.column_stack([np.min(removed, axis=0), np.max(removed, axis=0)])[: len(hidden_factors)]
+        cells = [" to ".join(dict.fromkeys(f"{share:.0%}" for share in pair)) for pair in ends]
+        columns.append(TextColumn(header, cells))
     return columns
 
 
@@ -173,8 +174,8 @@ def top_one_group_table(analysis: Analysis, comparison: Comparison) -> list[Text
         *_named(analysis, rows[top]),
         TextColumn("Seen in", analysis.display.names(found["seen_in"][top]), "text"),
         TextColumn("Samples", [f"{some} of {all_}" for some, all_ in seen]),
-        TextColumn("Stray values", [str(strays) for strays in found["stray_values"][top]]),
-        TextColumn("Mean log2", [formatted(mean, ".2f") for mean in found["mean_log2"][top]]),
+        TextColumn("Stray values", [str(strays) for strays in found["stray_values"][top]], "number minor"),
+        TextColumn("Mean log2", [formatted(mean, ".2f") for mean in found["mean_log2"][top]], "number minor"),
         TextColumn("Q-value", [formatted(q, ".1e") for q in found["q_value"][top]]),
     ]
 
@@ -267,23 +268,6 @@ def change_format(comparison: Comparison) -> str:
     return f"+{digits}" if comparison.hypothesis.signed else digits
 
 
-def outcomes(analysis: Analysis, comparison: Comparison | None) -> Texts:
-    """What became of each gene. The filter's reasons and the test's are one list, so no cause is counted twice."""
-    reasons, said = analysis.selection.reasons, np.empty(len(analysis.names.ids), object)
-    for key in set(reasons.tolist()):
-        said[reasons == key] = analysis.noun(REASONS[key])
-    if comparison:
-        status = comparison.status
-        for key in set(status.tolist()) - {"filtered_out"}:
-            said[status == key] = analysis.noun(STATUSES[key])
-        few = np.isin(reasons, ["missing", "few_reads"]) | (status == "too_few_values")
-        counts = analysis.expression and analysis.expression.counted
-        said[few] = REASONS["few_reads"] if counts else "too few values to test"
-        apart = one_group_of(analysis, comparison)[0]
-        said[apart[~comparison.tested[apart]]] = "seen in one group only, which gives no fold change"
-    return said
-
-
 def tally(said: Texts, noun: Noun) -> list[TextColumn]:
     """How many genes had each outcome, the most common first."""
     found = sorted(Counter(said.tolist()).items(), key=lambda each: (-each[1], each[0]))
@@ -297,6 +281,8 @@ def tally(said: Texts, noun: Noun) -> list[TextColumn]:
 def formatted(value: float, form: str) -> str:
     if np.isnan(value):
         return "–"
+    if form.endswith("e") and value <= LEAST_SHARE:
+        return with_minus(f"<{LEAST_SHARE:g}")
     if form.endswith("e") and value >= 0.001:
         form = "#.2g"
     return with_minus(format(value, form))

@@ -77,6 +77,7 @@ def test_a_gene_is_found_by_symbol_id_name_or_list(visit, report):
         expect(page.locator(".panel .name")).to_contain_text("Sym1234 g1234 · kinase 4321g")
     search(page, "Sym1900, g0007 nonesuch")
     assert listed(page) == ["Sym1900", "Sym0007"]
+    expect(page.locator(".notice")).to_contain_text("is called nonesuch. The others are in the table")
     search(page, "nonesuch")
     expect(page.locator(".notice")).to_contain_text("No gene of this study is called “nonesuch”")
 
@@ -206,6 +207,9 @@ def test_a_phone_needs_no_sideways_scrolling(visit, report):
     expect(page.locator(".panel svg")).to_be_visible()
     page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") == 400
+    # A table that scrolls would show 9.7 of a q-value of 9.7e−10.
+    tables = page.locator(":is(#results, #pathways) .table:visible")
+    assert not any(tables.evaluate_all("all => all.map(each => each.scrollWidth > each.clientWidth)"))
 
 
 @pytest.mark.parametrize("scripts", [True, False])
@@ -280,3 +284,27 @@ def test_every_kind_of_analysis_opens(visit, write_report, compare, frame, sheet
     expect(page.get_by_text("Save as SVG").locator("visible=true").first).to_be_visible()
     assert not re.search(r"\b(NaN|undefined|null)\b", page.locator("main").inner_html())
     assert len(listed(page)) == (10 if analysis.comparisons else 0)
+
+
+def test_a_list_keeps_a_gene_whose_name_is_part_of_anothers(visit, write_report, compare, frame):
+    page = visit(
+        write_report(compare(frame.rename(index={"g1900": "IL6", "g0900": "IL6R", "g0901": "IL6ST"})))
+    )
+    search(page, "IL6 IL6R")
+    assert listed(page) == ["IL6", "IL6R"]
+    expect(page.locator(".notice")).to_be_empty()
+    search(page, "IL6")
+    assert len(listed(page)) == 3
+
+
+def test_a_p_value_of_0_is_shown_as_below_a_limit(visit, write_report, compare):
+    values = np.random.default_rng(0).normal(9, 0.2, (300, 200))
+    values[0] = values[0] / 100 + np.repeat([12, 9], 100)
+    matrix = pd.DataFrame(values).rename(index="g{}".format, columns="s{}".format)
+    groups = pd.DataFrame({"sample": matrix.columns, "group": np.repeat(["case", "control"], 100)})
+    analysis = compare(matrix, groups, test="welch", normalize="none")
+    assert analysis.results.p_value.iloc[0] < 1e-300
+    page = visit(write_report(analysis))
+    for table in GENES, "#results .still":
+        expect(page.locator(f"{table} tbody tr").first).to_contain_text("<1e−300")
+    assert pd.read_csv(io.StringIO(saved_table(page)))["P-value"][0] == 1e-300
