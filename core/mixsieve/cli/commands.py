@@ -14,7 +14,7 @@ from mixsieve.analysis.opening import single_files
 from mixsieve.analysis.showing import check_display
 from mixsieve.analysis.swapping import naming_swapped_files
 from mixsieve.cli import options
-from mixsieve.cli.console import PlainErrors, progress_bar, show, speaking_of
+from mixsieve.cli.console import ANALYSED, PlainErrors, progress_bar, show, speaking_of
 from mixsieve.cli.galaxy.places import by_place, with_headers
 from mixsieve.cli.help import TwoHelps
 from mixsieve.narrative.summary import other_notes, summarise
@@ -160,6 +160,7 @@ def _run(job: Callable[[Progress], Analysis], inputs: Collection[Path], given: d
     with progress_bar() as progress, claim as write:
         analysis = job(progress)
         write(analysis, progress)
+    click.get_current_context().meta[ANALYSED] = analysis
     wrote = f"{folder}; open {folder / 'report.html'}" if report else str(folder)
     show(
         [*summarise(analysis), *other_notes(analysis), *(("Note", note) for note in moved), ("Wrote", wrote)]

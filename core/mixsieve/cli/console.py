@@ -15,6 +15,8 @@ from mixsieve.support.text import Noun
 
 COLLECTED = "mixsieve.lines"
 """A list under this key of the context's `meta` receives what `show` would print."""
+ANALYSED = "mixsieve.analysis"
+"""Under this key, a command leaves the analysis that it wrote."""
 
 
 class Refusal(click.ClickException):
