@@ -1,10 +1,10 @@
 name: mixsieve
 owner: mixsieve
-description: Find more differentially expressed genes with Gaussian mixture filters and weights
+description: Differential expression for RNA-seq, proteomics and microarrays, with pathways and a report
 long_description: |
-  MixSieve fits a Gaussian mixture to the genes' expression levels or variances. It then removes or
-  down-weights the non-informative genes, so that more of the others pass a given false discovery rate.
-  It reads microarray matrices, RNA-seq counts, GEO records and Affymetrix CEL files.
+  MixSieve fits a Gaussian mixture to the genes' expression levels or variances. It removes or
+  down-weights the non-informative genes, and tests the others and their pathways.
+  It reads RNA-seq counts, protein intensities, microarray matrices, GEO records and Affymetrix CEL files.
 categories:
   - Transcriptomics
   - Statistics
@@ -17,5 +17,5 @@ auto_tool_repositories:
   description_template: "{{ tool_name }}, from the MixSieve suite"
 suite:
   name: suite_mixsieve
-  description: Find more differentially expressed genes with Gaussian mixture filters and weights
+  description: Differential expression for RNA-seq, proteomics and microarrays, with pathways and a report
   type: repository_suite_definition

@@ -1,7 +1,7 @@
 <macros>
     <token name="@TOOL_VERSION@">0.2.0</token>
     <token name="@VERSION_SUFFIX@">0</token>
-    <token name="@PROFILE@">24.2</token>
+    <token name="@PROFILE@">26.1</token>
 
     <xml name="ontology" tokens="operation">
         <edam_topics>
@@ -20,6 +20,12 @@
             <include type="glob" path="*.xml"/>
         </required_files>
         <version_command>mixsieve --version</version_command>
+    </xml>
+    <!-- From this a job knows which fields were shown, and what was in them. -->
+    <xml name="form">
+        <configfiles>
+            <inputs name="form" filename="form.json" data_style="paths"/>
+        </configfiles>
     </xml>
     <!-- Both caches go in the job's folder, so a job needs no home. -->
     <xml name="environment">
@@ -60,8 +66,21 @@
         </param>
     </xml>
 
-    <!-- MixSieve tells a format from the content, so these only keep unrelated datasets out of the lists. -->
-    <token name="@TABLES@">tabular,tsv,csv,txt,tabular.gz,gz,xlsx,excel.xls,parquet</token>
+    <!-- Every field for a dataset or a collection is optional and has the format "data".
+         Galaxy fills a required field with the newest thing that it can convert to one of the field's formats, and puts
+         the converted datasets in place of a list's own. A format also takes in its subtypes: HTML and JSON are "txt".
+         Nothing is ever converted to "data". This filter, which a collection's field cannot have, goes by the exact type.
+         A job refuses an empty field whose help starts with "Needed". -->
+    <xml name="only" tokens="types">
+        <options options_filter_attribute="ext">
+            <filter type="add_value" value="@TYPES@"/>
+            <filter type="multiple_splitter" column="0" separator=","/>
+        </options>
+    </xml>
+    <token name="@TEXT@">tabular,tsv,csv,txt</token>
+    <!-- MixSieve tells a format from the content. Galaxy takes STAR's counts for BED, other numbers for intervals or mothur's
+         tables, and text that is not UTF-8 for "data" or "binary". -->
+    <token name="@TABLES@">@TEXT@,tabular.gz,gz,xlsx,xls,excel.xls,parquet,data,binary,bed,interval,geocsv,mothur.axes,mothur.freq,mothur.map,mothur.pair.dist,mothur.quan,mothur.ref.taxonomy</token>
     <xml name="accession">
         <param name="accession" type="text" optional="false" label="GEO accession" help="A series such as GSE20986, one platform of a series such as GSE6956-GPL571, or a DataSet such as GDS507. The job downloads it from NCBI.">
             <validator type="regex" message="Type an accession such as GSE20986, GSE6956-GPL571 or GDS507.">(?i)\s*(GSE[0-9]+(-GPL[0-9]+)?|GDS[0-9]+)\s*$</validator>
@@ -69,12 +88,12 @@
         </param>
     </xml>
 
-    <!-- Galaxy takes a text CEL file for JSON, because it starts with a bracket.
-         It also fills a required field with the newest dataset, whatever that is. So a dataset's field is optional, and
-         starts empty; MixSieve says so if it is left that way. -->
+    <!-- Galaxy takes a text CDF for JSON, because it starts with a bracket. -->
     <xml name="arrays">
-        <param name="cels" type="data_collection" collection_type="list" format="cel,json,gz,binary" label="CEL files" help="A collection of arrays of one chip. Each sample takes its element's name, without .CEL and .gz."/>
-        <param argument="--cdf" type="data" format="data" optional="true" label="The chip's CDF or probe table" help="Needed. A text or binary CDF, or a table with the columns Probe Set Name, Probe X and Probe Y."/>
+        <param name="cels" type="data_collection" collection_type="list" format="data" optional="true" label="CEL files" help="Needed. A collection of arrays of one chip. Each sample takes its element's name, without .CEL and .gz."/>
+        <param argument="--cdf" type="data" format="data" optional="true" label="The chip's CDF or probe table" help="Needed. A text or binary CDF, or a table with the columns Probe Set Name, Probe X and Probe Y.">
+            <expand macro="only" types="json,@TABLES@"/>
+        </param>
     </xml>
 
     <!-- The history shows only 255 characters of what a job prints. -->
@@ -109,10 +128,10 @@
     ]]></token>
     <xml name="layout">
         <section name="layout" title="If the matrix is read wrongly">
-            <expand macro="optional_text" argument="--id-column" label="Column of gene IDs" help="Its header."/>
+            <expand macro="optional_text" argument="--id-column" label="Column of IDs" help="Its header."/>
             <expand macro="optional_text" argument="--measure" label="Measure" help="If the table gives each sample in several ways: such as TPM or iBAQ, or unstranded, forward or reverse for STAR."/>
             <expand macro="optional_text" argument="--worksheet" label="Worksheet of an Excel file"/>
-            <param argument="--samples-in-rows" type="boolean" truevalue="--samples-in-rows" falsevalue="" checked="false" label="Rows are samples, and columns are genes"/>
+            <param argument="--samples-in-rows" type="boolean" truevalue="--samples-in-rows" falsevalue="" checked="false" label="Each row is a sample"/>
             <param argument="--decimal" type="select" optional="true" label="Decimal mark" help="Needed only if a value such as 1,234 could be read in two ways.">
                 <option value=".">Point</option>
                 <option value=",">Comma</option>

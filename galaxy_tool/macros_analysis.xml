@@ -3,16 +3,18 @@
     <xml name="source">
         <conditional name="source">
             <param name="kind" type="select" label="Expression data">
-                <option value="matrix" selected="true">One matrix of genes by samples</option>
+                <option value="matrix" selected="true">One matrix, with a column for each sample</option>
                 <option value="collection">A collection with one file a sample</option>
                 <option value="arrays">Affymetrix CEL files</option>
                 <option value="geo">A GEO accession</option>
             </param>
             <when value="matrix">
-                <param name="matrix" type="data" format="@TABLES@" optional="true" label="Matrix" help="Needed. RNA-seq counts, protein intensities or microarray values, as a text table, Excel, GCT or GEO file. Choose a collection to analyse each of its matrices separately."/>
+                <param name="matrix" type="data" format="data" optional="true" label="Matrix" help="Needed. RNA-seq counts, protein intensities or microarray values, as a text table, Excel, GCT or GEO file. Choose a collection to analyse each of its matrices separately.">
+                    <expand macro="only" types="@TABLES@"/>
+                </param>
             </when>
             <when value="collection">
-                <param name="files" type="data_collection" collection_type="list" format="@TABLES@" label="Files" help="From htseq-count, featureCounts, STAR, Salmon, kallisto or RSEM. Transcripts are summed to genes. A sample takes the name in its file's header, or else its element's name."/>
+                <param name="files" type="data_collection" collection_type="list" format="data" optional="true" label="Files" help="Needed. From htseq-count, featureCounts, STAR, Salmon, kallisto or RSEM. Transcripts are summed to genes. A sample takes the name in its file's header, or else its element's name."/>
             </when>
             <when value="arrays">
                 <expand macro="arrays"/>
@@ -39,11 +41,19 @@
 #end if
 #if $annotation
     --annotation '$annotation' --annotation-name $name_of($annotation)
+#elif $platform
+    --annotation $word($platform)
 #end if
 --species $species
     ]]></token>
     <xml name="annotation">
-        <param argument="--annotation" type="data" format="@TABLES@,gtf" optional="true" label="Gene annotation table" help="Its columns, such as gene symbols, are added to the results. One of them must hold the matrix's IDs. For transcripts, give a GTF or a transcript-to-gene table; Ensembl's human and mouse ones need none."/>
+        <param argument="--annotation" type="data" format="data" optional="true" label="Annotation table" help="Its columns, such as gene symbols, are added to the results. One of them must hold the matrix's IDs. For transcripts, give a GTF or a transcript-to-gene table; Ensembl's human and mouse ones need none.">
+            <expand macro="only" types="@TABLES@,gtf,gtf.gz,gff"/>
+        </param>
+        <param name="platform" type="text" optional="true" label="Or a GEO platform" help="Such as GPL570, for a chip whose IDs are not recognised. The job downloads its annotation from NCBI.">
+            <validator type="regex" message="Type a platform such as GPL570.">(?i)(\s*GPL[0-9]+\s*)?$</validator>
+            <expand macro="verbatim"/>
+        </param>
         <param argument="--species" type="select" label="Species" help="For gene symbols and pathways, which are built in. Symbols in your own table win.">
             <option value="auto" selected="true">Detect it from the IDs</option>
             <option value="human">Human</option>
@@ -72,14 +82,14 @@
             <param argument="--rule" type="select" label="@LABEL@" help="@HELP@">
                 <yield name="options"/>
                 <option value="components">Remove the components that I choose</option>
-                <option value="percent">Remove a percentage of the genes</option>
-                <option value="threshold">Remove the genes below a threshold</option>
-                <option value="kmeans">Remove the components that k-means sets apart</option>
-                <option value="top3">Keep the top three components</option>
+                <option value="percent">Remove a percentage</option>
+                <option value="threshold">Remove what is below a threshold</option>
+                <option value="kmeans">Advanced: Remove the components that k-means sets apart</option>
+                <option value="top3">Advanced: Keep the top three components</option>
                 <option value="detection">Remove probe sets that are Absent on every array (CEL files only)</option>
                 <option value="pvac">Remove probe sets whose probes disagree: PVAC (CEL files only)</option>
                 <option value="ini">Remove non-informative probe sets: I/NI calls (CEL files only)</option>
-                <option value="none">Keep every gene</option>
+                <option value="none">Keep everything</option>
             </param>
             <yield name="cases"/>
             <when value="auto">
@@ -94,7 +104,7 @@
             </when>
             <when value="percent">
                 <expand macro="signal"/>
-                <param argument="--percent" type="float" value="" min="0" max="100" label="Percentage to remove" help="The genes with the lowest signal go."/>
+                <param argument="--percent" type="float" value="" min="0" max="100" label="Percentage to remove" help="The rows with the lowest signal go."/>
             </when>
             <when value="threshold">
                 <expand macro="signal"/>
@@ -113,7 +123,7 @@
         </conditional>
     </xml>
     <xml name="signal">
-        <param argument="--signal" type="select" label="Judge each gene by">
+        <param argument="--signal" type="select" label="Judge each row by">
             <option value="mean" selected="true">Its mean expression</option>
             <option value="linear-variance">The variance of its unlogged values</option>
             <option value="log-variance">The variance of its log2 values</option>
@@ -170,9 +180,9 @@ $preparation.ignore_lengths
     <xml name="record_and_plots">
         <expand macro="summary"/>
         <data name="record" format="json" from_work_dir="out/run.json" label="MixSieve run.json: @RUN@"/>
-        <collection name="plots" type="list" label="MixSieve plots: @RUN@">
-            <discover_datasets pattern="(?!mixture\.png)(?P&lt;designation&gt;.+)\.png" directory="out/figures" format="png"/>
-            <filter>each_plot</filter>
+        <collection name="plots" type="list" label="MixSieve figures: @RUN@">
+            <discover_datasets pattern="__designation_and_ext__" directory="figures"/>
+            <filter>figures['format'] != 'none'</filter>
         </collection>
         <data name="sample_checks" format="tabular" from_work_dir="out/sample_checks.tsv" label="MixSieve sample checks: @RUN@"/>
         <data name="mixture_plot" format="png" from_work_dir="out/figures/mixture.png" label="MixSieve mixture plot: @RUN@"/>
@@ -180,8 +190,25 @@ $preparation.ignore_lengths
     </xml>
     <xml name="workbook_option">
         <param argument="--workbook" type="boolean" truevalue="--workbook" falsevalue="" checked="false" label="Also make an Excel workbook" help="It holds the main tables and the methods, with names such as SEPT2 kept as text."/>
-        <!-- Galaxy reads every pixel of a PNG in Python, which takes longer than most analyses. -->
-        <param name="each_plot" type="boolean" checked="true" label="Also put each plot in the history" help="The report holds them all. Without this, the job ends about a minute sooner."/>
+    </xml>
+    <xml name="figure_options">
+        <conditional name="figures">
+            <!-- Galaxy reads every pixel of a PNG in Python, which takes longer than most analyses. -->
+            <param name="format" type="select" label="A file for each figure" help="PDF and SVG stay sharp at any size, and can be edited. The report shows the figures in any case.">
+                <option value="pdf" selected="true">PDF</option>
+                <option value="svg">SVG</option>
+                <option value="png">PNG at 300 dpi (takes Galaxy several minutes)</option>
+                <option value="none">None</option>
+            </param>
+            <when value="pdf"><expand macro="figure_size"/></when>
+            <when value="svg"><expand macro="figure_size"/></when>
+            <when value="png"><expand macro="figure_size"/></when>
+            <when value="none"/>
+        </conditional>
+    </xml>
+    <xml name="figure_size">
+        <param name="width" type="float" optional="true" min="30" max="600" label="Width in mm" help="A journal's column is about 85, and its page 180. With no size here or in a style file, each figure has the size that suits it."/>
+        <param name="height" type="float" optional="true" min="30" max="600" label="Height in mm" help="If you give only one side, the figures are 4 wide to 3 high."/>
     </xml>
     <xml name="workbook">
         <data name="workbook_file" format="xlsx" from_work_dir="out/results.xlsx" label="MixSieve workbook: @RUN@">
@@ -199,6 +226,11 @@ $preparation.ignore_lengths
         </data>
     </xml>
 
+    <xml name="no_figures">
+        <conditional name="figures">
+            <param name="format" value="none"/>
+        </conditional>
+    </xml>
     <xml name="has_mixture_plot">
         <output name="mixture_plot" ftype="png">
             <assert_contents>
@@ -224,6 +256,7 @@ and GDS SOFT files all open as they are. CEL files are first turned into a matri
   as code or without its pictures, download it, or ask your administrator to allow this tool's HTML.
 - **sample checks**: each sample's measures. Its ``flag`` is ``NA`` unless it looks like an outlier, a failure, a
   duplicate, another group or the other sex; ``note`` then says what to do. No sample is left out unless you say so.
+- **figures**: a file for each figure, in the format and at the size that you chose.
 - **mixture plot**: the genes' histogram with the numbered components.
 - **run.json**: the saved analysis. Download it with the input datasets to go on in the MixSieve app, or with
   ``mixsieve rerun``.

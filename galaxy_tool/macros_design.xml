@@ -6,7 +6,8 @@
             <param name="kind" type="select" label="What do you want to know?" help="Typed names work with every kind of sheet, with GEO files, and in workflows.">
                 <option value="typed" selected="true">How two groups differ: type their names</option>
                 <option value="tabular">How two groups differ: pick them from a tab-separated sheet</option>
-                <option value="csv">How two groups differ: pick them from a CSV sheet</option>
+                <option value="csv">How two groups differ: pick them from a CSV sheet with commas</option>
+                <option value="semicolon">How two groups differ: pick them from a CSV sheet with semicolons</option>
                 <option value="table">How several pairs of groups differ: take them from a table of comparisons</option>
                 <option value="anova">Whether any of the groups differ (ANOVA)</option>
                 <option value="trend">What follows a number, such as dose or time</option>
@@ -21,14 +22,19 @@
                 <expand macro="typed_blocks"/>
             </when>
             <when value="tabular">
-                <expand macro="picked_design" format="tabular,tsv" separator="&#9;" fits="value.ext != 'csv'" otherwise="This is a CSV sheet. Above, choose to pick from a CSV sheet."/>
+                <expand macro="picked_design" separator="&#9;" marks="tabs"/>
             </when>
             <when value="csv">
-                <expand macro="picked_design" format="csv,txt" separator="," fits="value.ext not in ('tabular', 'tsv')" otherwise="This sheet has tabs. Above, choose to pick from a tab-separated sheet."/>
+                <expand macro="picked_design" separator="," marks="commas"/>
+            </when>
+            <when value="semicolon">
+                <expand macro="picked_design" separator=";" marks="semicolons"/>
             </when>
             <when value="table">
                 <expand macro="any_sheet"/>
-                <param argument="--contrasts" type="data" format="@TABLES@" label="Table of comparisons" help="A row for each, under the headers case and control, and perhaps name. Or the contrasts file of nf-core/differentialabundance, whose variable and blocking need not be typed below."/>
+                <param argument="--contrasts" type="data" format="data" optional="true" label="Table of comparisons" help="Needed. A row for each, under the headers case and control, and perhaps name. Or the contrasts file of nf-core/differentialabundance, whose variable and blocking need not be typed below.">
+                    <expand macro="only" types="@TABLES@"/>
+                </param>
                 <expand macro="typed_groups"/>
                 <expand macro="typed_blocks"/>
             </when>
@@ -39,7 +45,7 @@
             </when>
             <when value="trend">
                 <expand macro="any_sheet"/>
-                <expand macro="text" argument="--trend" label="Column of numbers" help="Its header. Each gene's slope on it is tested, in all samples of the sheet."/>
+                <expand macro="text" argument="--trend" label="Column of numbers" help="Its header. Each row's slope on it is tested, in all samples of the sheet."/>
                 <expand macro="typed_blocks"/>
             </when>
         </conditional>
@@ -52,7 +58,9 @@
         </section>
     </xml>
     <xml name="any_sheet">
-        <param argument="--samples" type="data" format="@TABLES@" optional="true" label="Sample sheet" help="A row for each sample, with its name and what is known of it: tab-separated, CSV or Excel. GEO and GCT 1.3 files need none."/>
+        <param argument="--samples" type="data" format="data" optional="true" label="Sample sheet" help="A row for each sample, with its name and what is known of it: tab-separated, CSV or Excel. GEO and GCT 1.3 files need none.">
+            <expand macro="only" types="@TABLES@"/>
+        </param>
     </xml>
     <xml name="typed_groups">
         <expand macro="text" argument="--group" value="group" label="Column of groups" help="Its header. In a GEO file, a sample characteristic such as disease state. If a name is wrong, the job's message lists the right ones."/>
@@ -83,9 +91,10 @@
     </xml>
 
     <!-- Galaxy can list the cells only of a column whose place is fixed here. Hence one case for each place. -->
-    <xml name="picked_design" tokens="format,separator,fits,otherwise">
-        <param argument="--samples" type="data" format="@FORMAT@" optional="true" label="Sample sheet" help="A header, then a row for each sample, with its name in column 1.">
-            <validator type="expression" message="@OTHERWISE@">@FITS@</validator>
+    <xml name="picked_design" tokens="separator,marks">
+        <param argument="--samples" type="data" format="data" optional="true" label="Sample sheet" help="Needed. A header, then a row for each sample, with its name in column 1. If no groups are listed below, it is not parted by @MARKS@: choose another kind of sheet above.">
+            <expand macro="only" types="@TEXT@"/>
+            <validator type="expression" message="Choose another kind of sheet under “What do you want to know?”. This one is not parted by @MARKS@.">not value.peek or '@SEPARATOR@' in value.peek</validator>
         </param>
         <conditional name="groups">
             <param name="column" type="select" label="Column of groups" help="The samples' names are column 1. If a group is not listed below, or its column is after the sixth, choose to type the names above.">
@@ -172,7 +181,9 @@
 #if $design.kind == 'anova'
     --anova
 #elif $design.kind == 'table'
-    --contrasts '$design.contrasts' --contrasts-name $name_of($design.contrasts)
+    #if $design.contrasts
+        --contrasts '$design.contrasts' --contrasts-name $name_of($design.contrasts)
+    #end if
 #elif $design.kind != 'trend'
     #set $first = $design.groups if 'groups' in $design else $design
     #for $each in [$first] + list($first.further)

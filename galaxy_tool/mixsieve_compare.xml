@@ -1,5 +1,5 @@
 <tool id="mixsieve_compare" name="MixSieve compare" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>finds the genes that differ between groups, or follow a number</description>
+    <description>finds the genes or proteins that differ between groups</description>
     <macros>
         <import>macros.xml</import>
         <import>macros_analysis.xml</import>
@@ -29,7 +29,9 @@ mixsieve galaxy '$__tool_directory__/mixsieve_compare.xml' compare
 #if $prior.kind == 'none'
     --reference none
 #elif $prior.kind == 'history'
-    --reference '$prior.reference' --reference-name $name_of($prior.reference)
+    #if $prior.reference
+        --reference '$prior.reference' --reference-name $name_of($prior.reference)
+    #end if
 #elif $prior.kind == 'server'
     --reference $word($prior.reference.fields.path) --reference-name $word($prior.reference.fields.name)
 #end if
@@ -98,99 +100,13 @@ $workbook
 --output out
     ]]></command>
     <expand macro="environment"/>
+    <expand macro="form"/>
     <inputs>
         <expand macro="source"/>
         <expand macro="design"/>
-        <param argument="--method" type="select" label="Method" help="limma gives what R does: voom for counts, limma-trend for other values, and the correction of Benjamini and Hochberg. It takes no cut, weights, reference or other test.">
-            <option value="mixsieve" selected="true">MixSieve (recommended)</option>
-            <option value="limma">limma</option>
-        </param>
-        <param argument="--fdr" type="float" value="0.05" min="0" max="1" label="False discovery rate" help="0.05 means that about 5% of the listed genes are expected to be false."/>
-        <expand macro="rules" label="Non-informative genes" help="Weights suit most studies. The other choices also remove genes.">
-            <token name="options">
-                <option value="weights" selected="true">Give them less weight (recommended)</option>
-                <option value="auto">Remove them at an automatic cut</option>
-            </token>
-            <token name="cases">
-                <when value="weights"/>
-            </token>
-        </expand>
-        <conditional name="prior">
-            <param name="kind" type="select" label="Reference of earlier studies" help="Earlier studies help to judge each gene's noise, above all with few samples. The built-in reference is of human and mouse RNA-seq, and counts only as far as it predicts your data.">
-                <option value="auto" selected="true">The built-in one (recommended)</option>
-                <option value="history">Also one from my history</option>
-                <option value="server">Also one that this server offers</option>
-                <option value="none">None</option>
-            </param>
-            <when value="auto"/>
-            <when value="none"/>
-            <when value="history">
-                <param argument="--reference" type="data" format="parquet" label="Reference" help="From MixSieve reference build."/>
-            </when>
-            <when value="server">
-                <param argument="--reference" type="select" label="Reference">
-                    <options from_data_table="mixsieve_references">
-                        <validator type="no_options" message="This server offers no reference. Ask its administrator, or build your own with MixSieve reference build."/>
-                    </options>
-                </param>
-            </when>
-        </conditional>
-        <expand macro="annotation"/>
-        <param name="own_genes" argument="--genes" type="text" area="true" optional="true" label="Your own genes, for the figures" help="IDs or symbols, parted by spaces, commas or lines. They are named on the volcano plot, and get a heat map and a plot each. They change no result.">
-            <expand macro="verbatim"/>
-        </param>
-        <param name="tables" type="select" multiple="true" optional="true" display="checkboxes" label="More outputs">
-            <option value="gene_sets" selected="true">Pathways</option>
-            <option value="over_represented">Pathways over-represented in the up, down and your own genes</option>
-            <option value="lists">Patterns and overlap: each gene's pattern and region, and their pathways</option>
-            <option value="ranked">Ranked list for GSEA or fgsea (.rnk)</option>
-            <option value="one_group">Proteins or genes seen in one group only</option>
-            <option value="genes">Why each row stayed or went</option>
-            <option value="filtered">The filtered matrix</option>
-            <option value="normalized">The normalised log2 values that were tested</option>
-            <option value="without_batch">Those values without the pairing, batch and measurements, for pictures</option>
-            <option value="power">The power of a follow-up with 3 to 20 samples a group</option>
-        </param>
-        <section name="pathways" title="Pathways">
-            <param argument="--gene-sets" type="select" multiple="true" optional="true" display="checkboxes" label="Built-in gene sets" help="They are tested if the genes are recognised, through orthologs if those are not human.">
-                <option value="hallmark" selected="true">Hallmark</option>
-                <option value="reactome" selected="true">Reactome</option>
-                <option value="wikipathways" selected="true">WikiPathways</option>
-                <option value="go" selected="true">Gene Ontology</option>
-            </param>
-            <param name="gmt" type="data" format="tabular,txt" multiple="true" optional="true" label="Gene sets of my own" help="GMT files: on each line a name, a description and the genes, with tabs between them."/>
-        </section>
-        <section name="several" title="Patterns and several comparisons">
-            <param argument="--patterns" type="integer" optional="true" min="1" max="24" label="Number of patterns" help="With three groups or more, the significant genes are sorted by the shapes of their profiles. If this is empty, the data choose how many."/>
-            <repeat name="renamed" title="Name for a comparison">
-                <param name="old" argument="--rename" type="text" optional="false" label="Comparison to rename" help="As the results or the plots call it, such as KO vs WT.">
-                    <expand macro="filled_in"/>
-                </param>
-                <param name="new" argument="--rename" type="text" optional="false" label="New name">
-                    <expand macro="filled_in"/>
-                </param>
-            </repeat>
-            <repeat name="overlapped" title="List to overlap" help="With none, all are overlapped. The first two also have their changes drawn against each other.">
-                <expand macro="text" argument="--overlap" label="Comparison to overlap" help="Its name."/>
-            </repeat>
-        </section>
-        <section name="look" title="Title, style and names">
-            <expand macro="optional_text" argument="--title" label="Title of the report"/>
-            <param argument="--comments" type="text" area="true" optional="true" label="Your comments" help="They stand at the top of the report.">
-                <expand macro="verbatim"/>
-            </param>
-            <param argument="--style" type="data" format="txt,toml" optional="true" label="Style file" help="A TOML file with your facility's name, colours, font and figure size. One that the MixSieve app saved has the logo in it."/>
-            <param argument="--logo" type="data" format="png,jpg,svg" optional="true" label="Logo" help="Up to 1 MB. It takes the place of the style's."/>
-            <repeat name="shown" title="Group or sample to show" help="The figures show them in this order. No result changes, and the tables keep the real names.">
-                <param name="real" argument="--order" type="text" optional="false" label="Group or sample" help="As the sample sheet spells it.">
-                    <expand macro="filled_in"/>
-                </param>
-                <expand macro="optional_text" argument="--label" label="Name to show"/>
-                <expand macro="optional_text" argument="--colour" label="Colour of a group" help="A code such as #0072b2."/>
-            </repeat>
-        </section>
-        <expand macro="workbook_option"/>
-        <section name="testing" title="Test and fold change">
+        <param argument="--fdr" type="float" value="0.05" min="0" max="1" label="False discovery rate" help="0.05 means that about 5% of the list is expected to be false."/>
+        <section name="testing" title="Smallest fold change, and the test">
+            <param argument="--min-log2-fold-change" type="float" value="0" min="0" label="Smallest log2 fold change that counts as significant" help="In either direction. 1 means two-fold."/>
             <conditional name="method">
                 <param argument="--test" type="select" label="Test" help="The automatic choice is the adjusted t-test, unless a reference or the way of removing genes calls for another. The advanced choices are mostly the papers' statistics, which few studies need. A statistic that only ranks gives no p-values, and is not weighted.">
                     <option value="auto" selected="true">Choose automatically (recommended)</option>
@@ -225,7 +141,7 @@ $workbook
                 <when value="regularized"/>
                 <when value="fold"/>
             </conditional>
-            <param argument="--weights" type="select" label="Weight the genes by their components" help="The k-means and top-three rules, and keeping every gene, always go without.">
+            <param argument="--weights" type="select" label="Weight the rows by their components" help="The k-means and top-three rules, and keeping everything, always go without.">
                 <option value="auto" selected="true">Yes (recommended)</option>
                 <option value="none">No</option>
             </param>
@@ -233,8 +149,104 @@ $workbook
                 <option value="qvalue" selected="true">Storey's q-values</option>
                 <option value="bh">Benjamini and Hochberg</option>
             </param>
-            <param argument="--min-log2-fold-change" type="float" value="0" min="0" label="Smallest log2 fold change that counts as significant" help="In either direction. 1 means two-fold."/>
             <param argument="--cut-seen" type="boolean" truevalue="--cut-seen" falsevalue="" checked="false" label="I chose the cut after seeing how many genes it finds" help="That can raise the false discovery rate, so the methods paragraph will say so."/>
+        </section>
+        <param name="own_genes" argument="--genes" type="text" area="true" optional="true" label="Your own genes, for the figures" help="IDs or symbols, parted by spaces, commas or lines. They are named on the volcano plot, and get a heat map and a plot each. They change no result.">
+            <expand macro="verbatim"/>
+        </param>
+        <expand macro="workbook_option"/>
+        <expand macro="figure_options"/>
+        <param name="tables" type="select" multiple="true" optional="true" display="checkboxes" label="More outputs">
+            <option value="gene_sets" selected="true">Pathways</option>
+            <option value="over_represented">Pathways over-represented in the up, down and your own genes</option>
+            <option value="lists">Patterns and overlap: each gene's pattern and region, and their pathways</option>
+            <option value="ranked">Ranked list for GSEA or fgsea (.rnk)</option>
+            <option value="one_group">Proteins or genes seen in one group only</option>
+            <option value="genes">Why each row stayed or went</option>
+            <option value="filtered">The filtered matrix</option>
+            <option value="normalized">The normalised log2 values that were tested</option>
+            <option value="without_batch">Those values without the pairing, batch and measurements, for pictures</option>
+            <option value="power">The power of a follow-up with 3 to 20 samples a group</option>
+        </param>
+        <param argument="--method" type="select" label="Method" help="limma gives what R does: voom for counts, limma-trend for other values, and the correction of Benjamini and Hochberg. It takes no cut, weights, reference or other test.">
+            <option value="mixsieve" selected="true">MixSieve (recommended)</option>
+            <option value="limma">limma</option>
+        </param>
+        <conditional name="prior">
+            <param name="kind" type="select" label="Reference of earlier studies" help="Earlier studies help to judge each gene's noise, above all with few samples. The built-in reference is of human and mouse RNA-seq, and counts only as far as it predicts your data.">
+                <option value="auto" selected="true">The built-in one (recommended)</option>
+                <option value="history">Also one from my history</option>
+                <option value="server">Also one that this server offers</option>
+                <option value="none">None</option>
+            </param>
+            <when value="auto"/>
+            <when value="none"/>
+            <when value="history">
+                <param argument="--reference" type="data" format="data" optional="true" label="Reference" help="Needed. From MixSieve reference build.">
+                    <expand macro="only" types="parquet"/>
+                </param>
+            </when>
+            <when value="server">
+                <param argument="--reference" type="select" label="Reference">
+                    <options from_data_table="mixsieve_references">
+                        <validator type="no_options" message="This server offers no reference. Ask its administrator, or build your own with MixSieve reference build."/>
+                    </options>
+                </param>
+            </when>
+        </conditional>
+        <expand macro="rules" label="Silent or flat genes and proteins" help="Weights suit most studies. The other choices also remove rows.">
+            <token name="options">
+                <option value="weights" selected="true">Give them less weight (recommended)</option>
+                <option value="auto">Remove them at an automatic cut</option>
+            </token>
+            <token name="cases">
+                <when value="weights"/>
+            </token>
+        </expand>
+        <expand macro="annotation"/>
+        <section name="pathways" title="Pathways">
+            <param argument="--gene-sets" type="select" multiple="true" optional="true" display="checkboxes" label="Built-in gene sets" help="They are tested if the genes are recognised, through orthologs if those are not human.">
+                <option value="hallmark" selected="true">Hallmark</option>
+                <option value="reactome" selected="true">Reactome</option>
+                <option value="wikipathways" selected="true">WikiPathways</option>
+                <option value="go" selected="true">Gene Ontology</option>
+            </param>
+            <param name="gmt" type="data" format="data" multiple="true" optional="true" label="Gene sets of my own" help="GMT files: on each line a name, a description and the genes, with tabs between them.">
+                <expand macro="only" types="@TEXT@"/>
+            </param>
+        </section>
+        <section name="several" title="Patterns and several comparisons">
+            <param argument="--patterns" type="integer" optional="true" min="1" max="24" label="Number of patterns" help="With three groups or more, the significant genes are sorted by the shapes of their profiles. If this is empty, the data choose how many."/>
+            <repeat name="renamed" title="Name for a comparison">
+                <param name="old" argument="--rename" type="text" optional="false" label="Comparison to rename" help="As the results or the plots call it, such as KO vs WT.">
+                    <expand macro="filled_in"/>
+                </param>
+                <param name="new" argument="--rename" type="text" optional="false" label="New name">
+                    <expand macro="filled_in"/>
+                </param>
+            </repeat>
+            <repeat name="overlapped" title="List to overlap" help="With none, all are overlapped. The first two also have their changes drawn against each other.">
+                <expand macro="text" argument="--overlap" label="Comparison to overlap" help="Its name."/>
+            </repeat>
+        </section>
+        <section name="look" title="Title, style and names">
+            <expand macro="optional_text" argument="--title" label="Title of the report"/>
+            <param argument="--comments" type="text" area="true" optional="true" label="Your comments" help="They stand at the top of the report.">
+                <expand macro="verbatim"/>
+            </param>
+            <param argument="--style" type="data" format="data" optional="true" label="Style file" help="A TOML file with your facility's name, colours, font and figure size. One that the MixSieve app saved has the logo in it.">
+                <expand macro="only" types="txt,toml"/>
+            </param>
+            <param argument="--logo" type="data" format="data" optional="true" label="Logo" help="Up to 1 MB. It takes the place of the style's.">
+                <expand macro="only" types="png,jpg,svg"/>
+            </param>
+            <repeat name="shown" title="Group or sample to show" help="The figures show them in this order. No result changes, and the tables keep the real names.">
+                <param name="real" argument="--order" type="text" optional="false" label="Group or sample" help="As the sample sheet spells it.">
+                    <expand macro="filled_in"/>
+                </param>
+                <expand macro="optional_text" argument="--label" label="Name to show"/>
+                <expand macro="optional_text" argument="--colour" label="Colour of a group" help="A code such as #0072b2."/>
+            </repeat>
         </section>
         <expand macro="rare_options">
             <expand macro="optional_text" argument="--normalize-to" label="Genes to normalise to" help="The IDs or symbols of genes that are known not to change, parted by spaces or commas; or ercc for the spike-ins."/>
@@ -278,11 +290,14 @@ $workbook
         </collection>
         <expand macro="workbook"/>
         <expand macro="record_and_plots"/>
+        <collection name="comparisons" type="list" label="MixSieve table of each comparison: @RUN@">
+            <discover_datasets pattern="(?P&lt;designation&gt;.+)\.tsv" directory="comparisons" format="tabular"/>
+        </collection>
         <data name="results" format="tabular" from_work_dir="out/results.tsv" label="MixSieve results: @RUN@"/>
     </outputs>
     <tests>
         <!-- The defaults, with a shuffled sheet. Awkward text must arrive as it is. -->
-        <test expect_num_outputs="11">
+        <test expect_num_outputs="12">
             <param name="tables" value="gene_sets,over_represented,without_batch,power"/>
             <conditional name="source">
                 <param name="kind" value="matrix"/>
@@ -353,16 +368,23 @@ $workbook
                 </element>
             </output_collection>
             <output_collection name="plots" type="list" min="15">
-                <element name="volcano-BCR_ABL_vs_NEG" ftype="png">
+                <element name="volcano-BCR_ABL_vs_NEG" ftype="pdf">
                     <assert_contents>
-                        <has_image_width min="600"/>
+                        <has_size min="5000"/>
+                    </assert_contents>
+                </element>
+            </output_collection>
+            <output_collection name="comparisons" type="list" count="2">
+                <element name="BCR_ABL_vs_NEG" ftype="tabular">
+                    <assert_contents>
+                        <has_line_matching expression="g600\t[12]\.\d\d?\t.*\tup"/>
                     </assert_contents>
                 </element>
             </output_collection>
         </test>
         <!-- The two steps of Marczyk et al. on a GEO file that brings its own groups, with the server's reference. -->
-        <test expect_num_outputs="10">
-            <param name="each_plot" value="false"/>
+        <test expect_num_outputs="11">
+            <expand macro="no_figures"/>
             <conditional name="source">
                 <param name="kind" value="matrix"/>
                 <param name="matrix" value="series_matrix.txt" ftype="txt"/>
@@ -440,8 +462,8 @@ $workbook
             </output>
         </test>
         <!-- A trend, with a measurement and repeated measures. -->
-        <test expect_num_outputs="7">
-            <param name="each_plot" value="false"/>
+        <test expect_num_outputs="8">
+            <expand macro="no_figures"/>
             <conditional name="source">
                 <param name="kind" value="matrix"/>
                 <param name="matrix" value="matrix.tsv" ftype="tabular"/>
@@ -473,8 +495,8 @@ $workbook
             </output>
         </test>
         <!-- An ANOVA of combined groups, within each value of a column. -->
-        <test expect_num_outputs="7">
-            <param name="each_plot" value="false"/>
+        <test expect_num_outputs="8">
+            <expand macro="no_figures"/>
             <conditional name="source">
                 <param name="kind" value="matrix"/>
                 <param name="matrix" value="matrix.tsv" ftype="tabular"/>
@@ -499,8 +521,8 @@ $workbook
             </output>
         </test>
         <!-- A table of comparisons, as nf-core writes it. It names the column of groups and the pairing. -->
-        <test expect_num_outputs="7">
-            <param name="each_plot" value="false"/>
+        <test expect_num_outputs="8">
+            <expand macro="no_figures"/>
             <conditional name="source">
                 <param name="kind" value="matrix"/>
                 <param name="matrix" value="matrix.tsv" ftype="tabular"/>
@@ -523,8 +545,8 @@ $workbook
             </output>
         </test>
         <!-- The built-in reference is the default. -->
-        <test expect_num_outputs="7">
-            <param name="each_plot" value="false"/>
+        <test expect_num_outputs="8">
+            <expand macro="no_figures"/>
             <conditional name="source">
                 <param name="kind" value="matrix"/>
                 <param name="matrix" value="matrix.tsv" ftype="tabular"/>
@@ -548,8 +570,8 @@ $workbook
             </output>
         </test>
         <!-- It is turned off, as in a workflow that was saved before there was one. -->
-        <test expect_num_outputs="7">
-            <param name="each_plot" value="false"/>
+        <test expect_num_outputs="8">
+            <expand macro="no_figures"/>
             <conditional name="source">
                 <param name="kind" value="matrix"/>
                 <param name="matrix" value="matrix.tsv" ftype="tabular"/>
@@ -576,8 +598,8 @@ $workbook
             </output>
         </test>
         <!-- Patterns, and the overlap of two of three comparisons, one of them renamed. -->
-        <test expect_num_outputs="7">
-            <param name="each_plot" value="false"/>
+        <test expect_num_outputs="8">
+            <expand macro="no_figures"/>
             <conditional name="source">
                 <param name="kind" value="matrix"/>
                 <param name="matrix" value="matrix.tsv" ftype="tabular"/>
@@ -638,8 +660,8 @@ $workbook
             </output_collection>
         </test>
         <!-- limma alone. -->
-        <test expect_num_outputs="7">
-            <param name="each_plot" value="false"/>
+        <test expect_num_outputs="8">
+            <expand macro="no_figures"/>
             <conditional name="source">
                 <param name="kind" value="matrix"/>
                 <param name="matrix" value="matrix.tsv" ftype="tabular"/>
@@ -676,7 +698,8 @@ $workbook
                 <param name="control" value="NEG"/>
             </conditional>
             <assert_stderr>
-                <has_text text="`samples.tsv` has no `group` called `'; echo $(id) `id` '`. Choose from `BCR/ABL`, `NEG`"/>
+                <has_text text="“Case group”: Choose from `BCR/ABL`, `NEG`"/>
+                <has_text text="`samples.tsv` has no `group` called `'; echo $(id) `id` '`."/>
                 <not_has_text text="Traceback"/>
             </assert_stderr>
         </test>
@@ -727,7 +750,9 @@ Under *Interactions, measurements and replicates*:
 
 **Outputs**
 
-- **results**: every gene, best first. With several tests, they follow one another, and the column ``contrast``
+- **table of each comparison**: the table to read and to send. It has the symbol first, rounded numbers, each group's mean,
+  and ``significant`` as ``up``, ``down`` or ``no``. Every tested gene is in it, best first.
+- **results**: the table for other tools, with every gene and every digit. With several tests, they follow one another, and the column ``contrast``
   tells them apart. For the list of significant genes, run Galaxy's *Filter* tool with ``c8=='true'`` and one header line.
 
   ====== ==================== ===========================================================
@@ -747,16 +772,12 @@ Under *Interactions, measurements and replicates*:
   With a reference, ``often_changes`` comes before them. Near 1, a gene is a usual suspect, which changes in many
   studies. Near 0, its change is more particular to yours.
 
-- **pathways**: every gene set, best first, with its direction, q-value and leading genes. It is empty if the genes are
-  not recognised; the report then says what to supply. Symbols and sets are built in for human, mouse, rat, zebrafish,
+- **pathways**: every gene set, best first, with its direction, q-value and leading genes. If the genes are
+  not recognised, it says what to supply. Symbols and sets are built in for human, mouse, rat, zebrafish,
   fly, worm, budding and fission yeast, macaque, chimpanzee, pig, cow, horse, dog, cat, chicken and frog.
   The sets are from MSigDB 7.5.1 (Broad Institute; CC BY 4.0).
 - **over-represented pathways**, on request: the sets that are common among the genes that went up or down, in each
   component, and among *Your own genes*. Their p-values treat genes as independent, so they describe a list and show no significant change.
-- **plots**: the volcano plot, p-values, heat map and top gene of each test, the hidden factors, and views of the samples.
-  Two groups also get the sizes of their changes and the power of a follow-up. Heat maps and a second PCA have any batch taken out.
-  Several tests also get their overlap and their pathways side by side, three groups their patterns,
-  and *Your own genes* a heat map and a plot each.
 - **patterns and overlap**, on request: with three groups or more, each significant gene's pattern; with several tests,
   its region of the overlap; and the pathways of each. To get one list, use *Filter* on the second column.
 - **workbook**, on request: a summary, the significant genes, every tested gene with its values, and the best pathways.

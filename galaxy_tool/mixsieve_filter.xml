@@ -1,5 +1,5 @@
 <tool id="mixsieve_filter" name="MixSieve filter" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>removes non-informative genes from an expression matrix</description>
+    <description>removes silent or flat genes or proteins from a matrix</description>
     <macros>
         <import>macros.xml</import>
         <import>macros_analysis.xml</import>
@@ -19,9 +19,10 @@ $workbook
 --output out
     ]]></command>
     <expand macro="environment"/>
+    <expand macro="form"/>
     <inputs>
         <expand macro="source"/>
-        <expand macro="rules" label="Which genes to remove" help="To choose components yourself, run once and look at the mixture plot.">
+        <expand macro="rules" label="What to remove" help="To choose components yourself, run once and look at the mixture plot.">
             <token name="options">
                 <option value="auto" selected="true">Find the cut automatically</option>
             </token>
@@ -29,6 +30,7 @@ $workbook
         </expand>
         <expand macro="annotation"/>
         <expand macro="workbook_option"/>
+        <expand macro="figure_options"/>
         <expand macro="rare_options"/>
     </inputs>
     <outputs>
@@ -80,7 +82,7 @@ $workbook
         </test>
         <!-- Chosen components and the rare options, on a workbook. -->
         <test expect_num_outputs="7">
-            <param name="each_plot" value="false"/>
+            <expand macro="no_figures"/>
             <conditional name="source">
                 <param name="kind" value="matrix"/>
                 <param name="matrix" value="matrix.xlsx" ftype="xlsx"/>
@@ -120,7 +122,7 @@ $workbook
         </test>
         <!-- Salmon's transcripts, summed by a table. -->
         <test expect_num_outputs="7">
-            <param name="each_plot" value="false"/>
+            <expand macro="no_figures"/>
             <conditional name="source">
                 <param name="kind" value="collection"/>
                 <param name="files">
@@ -176,7 +178,6 @@ genes that differ between groups in one step, use **MixSieve compare**.
 
 - **filtered matrix**: the kept rows, with the values as they came in. Counts stay counts.
 - **why each row stayed or went**: every gene's ``signal``, ``component``, ``kept`` and ``reason``.
-- **plots**: the BIC of each number of components, and views of the samples.
 
 @COMMON_OUTPUTS_HELP@
 

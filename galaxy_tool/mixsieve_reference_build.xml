@@ -29,12 +29,13 @@ $shareable
 && mixsieve reference show reference.parquet --output out > /dev/null
     ]]></command>
     <expand macro="environment"/>
+    <expand macro="form"/>
     <inputs>
-        <param name="studies" type="data_collection" collection_type="list" format="@TABLES@" optional="true" label="Studies" help="A collection with a matrix for each study. Give this, GEO accessions, or both."/>
+        <param name="studies" type="data_collection" collection_type="list" format="data" optional="true" label="Studies" help="A collection with a matrix for each study. Give this, GEO accessions, or both."/>
         <repeat name="accessions" title="Study from GEO">
             <expand macro="accession"/>
         </repeat>
-        <param name="sheets" argument="--samples" type="data_collection" collection_type="list" format="@TABLES@" optional="true" label="Sample sheets" help="They keep the differences between a study's groups out of its noise. Name each after its study: liver.samples.tsv goes with liver.tsv. Not every study needs one."/>
+        <param name="sheets" argument="--samples" type="data_collection" collection_type="list" format="data" optional="true" label="Sample sheets" help="They keep the differences between a study's groups out of its noise. Name each after its study: liver.samples.tsv goes with liver.tsv. Not every study needs one."/>
         <expand macro="text" argument="--group" value="group" label="The sheets' column of groups"/>
         <param argument="--shareable" type="boolean" truevalue="--shareable" falsevalue="" checked="false" label="Make it shareable" help="Keeps only rounded summaries across the studies: no sample's name or value. MixSieve then cannot tell you if an experiment's own samples are in it."/>
         <expand macro="preparation">

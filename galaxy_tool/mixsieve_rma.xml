@@ -21,11 +21,12 @@ $ini
 @THREADS@
 --output out
     ]]></command>
+    <expand macro="form"/>
     <inputs>
         <expand macro="arrays"/>
         <param argument="--calls" type="boolean" truevalue="--calls" falsevalue="" checked="false" label="Also give the MAS 5.0 detection calls" help="Present, Marginal or Absent, for each probe set on each array."/>
-        <param argument="--pvac" type="boolean" truevalue="--pvac" falsevalue="" checked="false" label="Also give the PVAC scores" help="How well the probes of each set agree. With fewer than 6 arrays the table stays empty."/>
-        <param argument="--ini" type="boolean" truevalue="--ini" falsevalue="" checked="false" label="Also give the I/NI calls" help="Whether each probe set is informative. With fewer than 4 arrays the table stays empty."/>
+        <param argument="--pvac" type="boolean" truevalue="--pvac" falsevalue="" checked="false" label="Also give the PVAC scores" help="How well the probes of each set agree. With fewer than 6 arrays there are none."/>
+        <param argument="--ini" type="boolean" truevalue="--ini" falsevalue="" checked="false" label="Also give the I/NI calls" help="Whether each probe set is informative. With fewer than 4 arrays there are none."/>
     </inputs>
     <outputs>
         <expand macro="summary"/>

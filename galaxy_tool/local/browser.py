@@ -88,7 +88,7 @@ class User:
         )
         assert answer.ok, answer.text()
 
-    def open(self, tool: str) -> None:
+    def open(self, tool: str, figures: str = "None") -> None:
         """From the tool panel, because loading Galaxy's page anew takes many seconds."""
         link = self.page.locator(f"#toolbox-panel a[href*='tool_id=mixsieve_{tool}']")
         if not link.is_visible():
@@ -99,7 +99,7 @@ class User:
             # On a busy machine the last tool's form stays a while, and the new one refreshes as it appears.
             self.page.locator("h1[itemprop=name]", has_text=f"MixSieve {tool.replace('_', ' ')}").wait_for()
         if tool in ("compare", "filter"):
-            self.tick("each_plot")  # off, for speed: the tool tests cover the plots
+            self.choose("figures|format", figures)
 
     def field(self, name: str) -> Locator:
         return self.page.locator(f"[id='form-element-{name}']")
@@ -129,9 +129,19 @@ class User:
             self.field(name).locator(".multiselect__option", has_text=text).first.click()
 
     def expect_choices(self, name: str, choices: list[str]) -> None:
+        with self._listing(name) as listed:
+            expect(listed).to_have_text(choices)
+
+    def choices(self, name: str) -> str:
+        with self._listing(name) as listed:
+            return "\n".join(listed.all_inner_texts())
+
+    @contextmanager
+    def _listing(self, name: str) -> Iterator[Locator]:
         self.field(name).locator(".multiselect").click()
         listed = self.field(name).locator(".multiselect__element").filter(has_text=re.compile(r"\S"))
-        expect(listed).to_have_text(choices)
+        expect(listed.first).to_be_visible()
+        yield listed
         self.page.keyboard.press("Escape")
 
     def expect_nothing_chosen(self, name: str) -> None:
@@ -175,6 +185,17 @@ class User:
                 return named
             self.page.wait_for_timeout(2500)
         raise TimeoutError(f"The history did not finish: {new}")
+
+    def elements(self, label: str) -> dict[str, dict[str, Any]]:
+        """The datasets of the newest collection whose name starts like this."""
+        contents = f"/api/histories/{self.history}/contents"
+        items = self.page.request.get(f"{contents}?v=dev&order=hid-dsc").json()
+        found = next(i for i in items if i["type"] == "collection" and i["name"].startswith(label))
+        elements = self.page.request.get(f"{contents}/dataset_collections/{found['id']}").json()["elements"]
+        return {
+            each["element_identifier"]: self.page.request.get(f"/api/datasets/{each['object']['id']}").json()
+            for each in elements
+        }
 
     def message(self, dataset: dict[str, Any]) -> str:
         """What the history shows when a dataset is clicked."""

@@ -17,10 +17,9 @@ MOST_SECONDS = 1200
 
 
 def lint() -> None:
-    # Checking bio.tools would need the internet.
-    subprocess.run(
-        [PLANEMO, "lint", "--fail_level", "warn", "--skip", "BioToolsValid", *tool_files()], check=True
-    )
+    # Checking bio.tools would need the internet. The other two know no filter by type, which Galaxy itself takes.
+    skipped = "BioToolsValid,InputsDataOptionsFilterAttribFiltersType,InputsDataOptionsFiltersRef"
+    subprocess.run([PLANEMO, "lint", "--fail_level", "warn", "--skip", skipped, *tool_files()], check=True)
     subprocess.run([PLANEMO, "workflow_lint", "--fail_level", "warn", WORKFLOW], check=True)
 
 
@@ -72,11 +71,12 @@ def test(state: Path) -> bool:
     port, geo_port = free_ports()
     # test_browser.py stands in for NCBI at this address.
     geo = f"http://127.0.0.1:{geo_port}"
+    half = "test_filter or test_references or test_rma"
     with ThreadPoolExecutor(4) as pool, running_galaxy(state, port, REPORTS / "galaxy.log", geo) as server:
         commands = {
             # The browser mostly waits for jobs, so two share its tests.
-            "browser_1": [*pytest_run("browser"), "-k", "test_filter or test_references"],
-            "browser_2": [*pytest_run("browser"), "-k", "not (test_filter or test_references)"],
+            "browser_1": [*pytest_run("browser"), "-k", half],
+            "browser_2": [*pytest_run("browser"), "-k", f"not ({half})"],
             "server": pytest_run("server"),
             **{file.stem: planemo_test(file, server) for file in [*tool_files(), WORKFLOW]},
         }

@@ -74,7 +74,7 @@ def test_compare_with_a_sheet_from_r_and_a_csv_sheet(user, tmp_path):
     user.open("compare")
     user.expect_nothing_chosen("source|matrix")
     user.choose("source|matrix", "matrix.tsv")
-    user.choose("design|kind", "from a CSV sheet")
+    user.choose("design|kind", "with commas")
     user.choose("design|samples", "commas.csv")
     user.choose("design|groups|column", "Column 3")
     user.expect_choices("design|groups|case", ["yes", "no"])
@@ -120,8 +120,10 @@ def test_filter_words_its_errors_for_the_form_and_knows_its_own_output(user, tmp
     user.open("filter")
     user.choose("source|matrix", "ages.tsv")
     message = user.message(user.run()["filtered matrix"])
+    assert message.strip().startswith("“Matrix”: ")
+    assert "“Each row is a sample”" in message[:110]
     assert "`ages.tsv` has a row for each sample" in message
-    assert "“Rows are samples, and columns are genes”" in message
+    assert "as the sheet" not in message
     assert "--" not in message
 
     user.open("filter")
@@ -155,7 +157,7 @@ def test_rma_takes_every_version_of_cel_file(user, tmp_path):
     mixsieve("rma", *files, "--cdf", cdf, "--calls", "-o", tmp_path / "direct")
 
     user.open("rma")
-    expect(user.field("cels")).to_contain_text("my arrays")
+    user.choose("cels", "my arrays")
     user.expect_nothing_chosen("cdf")
     user.choose("cdf", "Tiny-1")
     user.tick("calls")
@@ -164,9 +166,63 @@ def test_rma_takes_every_version_of_cel_file(user, tmp_path):
     assert user.content(outputs["detection calls"]) == (tmp_path / "direct/calls.tsv").read_bytes()
 
 
+def test_rma_leaves_a_list_of_tables_alone(user):
+    uploaded = user.upload(DATA / "A1.counts.tsv", DATA / "A2.counts.tsv", DATA / "Tiny-1.CDF.gz")
+    user.make_list("my tables", uploaded["A1.counts.tsv"], uploaded["A2.counts.tsv"])
+    user.open("rma")
+    user.expect_nothing_chosen("cels")
+    assert "conversion" not in user.choices("cels")
+    user.choose("cels", "my tables")
+    user.choose("cdf", "Tiny-1")
+    message = user.message(user.run()["log2 expression"])
+    assert message.strip().startswith("“CEL files”: Choose the .CEL")
+    assert {(each["extension"], each["state"]) for each in user.elements("my tables").values()} == {
+        ("tabular", "ok")
+    }
+
+
+def test_a_semicolon_sheet_gives_what_a_paper_needs(user, tmp_path):
+    sheet = written(
+        tmp_path / "excel.csv", "sample;group", lambda name: f"{name};{'KO' if name[0] == 'A' else 'WT'}"
+    )
+    (reads := tmp_path / "reads.fasta").write_text(">read\nACGT\n")
+    user.upload(MATRIX, sheet, DATA / "annotation.tsv", reads)
+    user.open("compare", figures="SVG")
+    user.choose("source|matrix", "matrix.tsv")
+    user.choose("design|kind", "with commas")
+    user.choose("design|samples", "excel.csv")
+    expect(user.field("design|samples")).to_contain_text("This one is not parted by commas")
+    user.choose("design|kind", "with semicolons")
+    user.choose("design|samples", "excel.csv")
+    user.expect_choices("design|groups|case", ["KO", "WT"])
+    user.choose("design|groups|case", "KO")
+    user.choose("design|groups|control", "WT")
+    user.choose("annotation", "annotation.tsv")
+    user.type("figures|width", "127")
+    outputs = user.run()
+    assert user.content(user.elements("MixSieve table of each")["KO_vs_WT"]).startswith(b"symbol\t")
+    assert b'width="360pt" height="270pt"' in user.content(user.elements("MixSieve figures")["volcano"])
+    assert b"could be recognised" in user.content(outputs["pathways"])
+
+    user.open("compare")
+    for field in "source|matrix", "design|samples":
+        offered = user.choices(field)
+        assert "excel.csv" in offered
+        assert [
+            name for name in ("report", "run.json", "mixture plot", "reads.fasta") if name in offered
+        ] == []
+    user.choose("source|matrix", ": matrix.tsv")
+    user.choose("design|samples", "excel.csv")
+    user.type("design|case", "a knockout " * 20)
+    user.type("design|control", "WT")
+    message = user.message(user.run()["results"]).strip()
+    assert message.startswith("“Case group”: Choose from `KO`, `WT`.")
+    assert message.endswith((" a …", " knockout …"))
+
+
 def test_references_and_geo_accessions(user, geo):
     user.open("reference_build")
-    assert "Choose a collection under “Studies”" in user.message(user.run()["reference"])
+    assert "“Studies”: Choose a collection" in user.message(user.run()["reference"])
 
     user.open("reference_build")
     user.add("Study from GEO")
@@ -181,6 +237,9 @@ def test_references_and_geo_accessions(user, geo):
         user.choose("source|kind", "A GEO accession")
         user.type("source|accession", " gse1 ")
         user.choose("prior|kind", kind)
+        if kind == "from my history":
+            user.expect_nothing_chosen("prior|reference")
+            user.choose("prior|reference", name)
         user.type("design|group", "disease state")
         user.type("design|case", "tumour")
         user.type("design|control", "normal")
@@ -207,6 +266,10 @@ def test_the_workflow_is_readable_and_needs_no_sheet_for_a_geo_file(user, page):
         assert any(a[at] + a[size] <= b[at] or b[at] + b[size] <= a[at] for at, size in sides), (a, b)
 
     page.goto(f"/workflows/run?id={workflow['id']}")
+    matrix = page.locator("[data-label='Matrix']")
+    expect(matrix.locator(".multiselect__single")).to_have_text("Nothing selected")
+    matrix.locator(".multiselect").click()
+    matrix.locator(".multiselect__option", has_text="series_matrix.txt").click()
     for label, text in (
         ("Column of groups", "disease state"),
         ("Case group", "tumour"),
@@ -216,3 +279,13 @@ def test_the_workflow_is_readable_and_needs_no_sheet_for_a_geo_file(user, page):
     page.click("#run-workflow")
     outputs = user.new_datasets(last="Significant gene IDs")
     assert b"g600" in user.content(outputs["Significant gene IDs"]).split()
+    for name in (
+        "Report",
+        "Summary and notes",
+        "Pathways",
+        "All genes",
+        "Significant genes",
+        "Significant gene IDs",
+    ):
+        assert outputs[name]["name"] == f"{name}: tumour vs normal"
+    assert list(user.elements("Table: tumour vs normal")) == ["tumour_vs_normal"]

@@ -36,7 +36,7 @@ class History:
     def run(self, tool, inputs):
         """Each job's outputs, by name."""
         jobs = self.wait(
-            self.galaxy.tools.run_tool(self.id, f"mixsieve_{tool}", inputs | {"each_plot": False})
+            self.galaxy.tools.run_tool(self.id, f"mixsieve_{tool}", inputs | {"figures|format": "none"})
         )
         return [
             {name: {"src": "hda", "id": out["id"]} for name, out in job["outputs"].items()} for job in jobs

@@ -10,7 +10,9 @@ inputs:
   Matrix:
     position: {left: 0, top: 0}
     type: data
-    doc: A row for each gene and a column for each sample. RNA-seq counts, protein intensities or microarray values.
+    # Galaxy would fill a required input with the newest dataset, whatever that is.
+    optional: true
+    doc: Needed. A row for each gene and a column for each sample. RNA-seq counts, protein intensities or microarray values.
   Sample sheet:
     position: {left: 0, top: 110}
     type: data
@@ -46,6 +48,10 @@ outputs:
     outputSource: Compare/summary
   Pathways:
     outputSource: Compare/gene_sets
+  Table:
+    outputSource: Compare/comparisons
+  Figures:
+    outputSource: Compare/plots
   All genes:
     outputSource: Compare/results
   Significant genes:
@@ -81,6 +87,7 @@ steps:
       genes: {rule: weights}
       prior: {kind: auto}
       annotation: null
+      platform: null
       species: auto
       own_genes: null
       tables: [gene_sets]
@@ -88,7 +95,7 @@ steps:
       several: {patterns: null, renamed: [], overlapped: []}
       look: {title: null, comments: null, style: null, logo: null, shown: []}
       workbook: false
-      each_plot: false
+      figures: {format: pdf, width: null, height: null}
       testing: {method: {test: auto}, weights: auto, adjust: qvalue, min_log2_fold_change: 0, cut_seen: false}
       preparation: {scale: auto, normalize: auto, normalize_to: null, keep_transcripts: false, ignore_lengths: false, excluded: []}
       mixture: {k: null, max_k: 15}
@@ -102,9 +109,17 @@ steps:
         sample_columns: []
     out:
       report:
-        rename: Report
+        rename: "Report: ${Case group} vs ${Control group}"
+      summary:
+        rename: "Summary and notes: ${Case group} vs ${Control group}"
+      gene_sets:
+        rename: "Pathways: ${Case group} vs ${Control group}"
+      comparisons:
+        rename: "Table: ${Case group} vs ${Control group}"
+      plots:
+        rename: "Figures: ${Case group} vs ${Control group}"
       results:
-        rename: All genes
+        rename: "All genes: ${Case group} vs ${Control group}"
   Keep the significant genes:
     position: {left: 640, top: 100}
     doc: Column 8 of the results is `significant`.
@@ -117,7 +132,7 @@ steps:
       header_lines: 1
     out:
       out_file1:
-        rename: Significant genes
+        rename: "Significant genes: ${Case group} vs ${Control group}"
   Drop the header:
     position: {left: 640, top: 330}
     doc: Enrichment tools take a bare list.
@@ -142,4 +157,4 @@ steps:
       delimiter: T
     out:
       out_file1:
-        rename: Significant gene IDs
+        rename: "Significant gene IDs: ${Case group} vs ${Control group}"

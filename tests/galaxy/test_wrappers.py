@@ -15,7 +15,9 @@ from mixsieve.analysis.tables import result_table
 from mixsieve.cli.commands import mixsieve
 from mixsieve.mixture import MAX_COMPONENTS
 from mixsieve.reference import read_reference
+from mixsieve.report.figures import FORMATS
 from mixsieve.stats.registry import METHODS
+from mixsieve.support.style import SIZES_MM
 
 ROOT = Path(__file__).parents[2]
 TOOLS = ROOT / "galaxy_tool"
@@ -123,6 +125,21 @@ def test_the_rules_are_those_of_the_core(tool, contrasts):
 @each_tool
 def test_a_job_is_given_its_own_xml(tool):
     assert f"mixsieve galaxy '$__tool_directory__/{tool}.xml' " in template(tool)
+
+
+@each_tool
+def test_no_field_is_filled_in_by_galaxy_or_converts_a_dataset(tool):
+    fields = [(element, param) for element, param in form(tool) if param["type"].startswith("data")]
+    assert fields
+    for element, param in fields:
+        assert (param["format"], param.get("optional")) == ("data", "true"), param["label"]
+        assert param["type"] == "data_collection" or element.find("expand[@macro='only']") is not None
+    assert FILES[tool].find("expand[@macro='form']") is not None
+
+
+def test_the_figures_formats_and_sizes_are_those_of_the_core():
+    assert {each.get("value") for each in MACROS["figure_options"].iter("option")} - {"none"} == set(FORMATS)
+    assert {(int(side.get("min")), int(side.get("max"))) for side in MACROS["figure_size"]} == {SIZES_MM}
 
 
 def test_the_everyday_tests_come_first_and_the_others_say_that_they_are_advanced():

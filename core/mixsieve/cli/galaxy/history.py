@@ -2,27 +2,21 @@
 
 import re
 from collections.abc import Sequence
-from textwrap import shorten
 
 from mixsieve.support.messages import Note
 from mixsieve.support.text import count
 
 KEPT = 250
 """Galaxy keeps 255 characters, and puts a line break before ours."""
-_LEAST_CAUSE = 70
-_DESCRIBES = re.compile(r"[`\d]|(The|This|That|These|They|Their|It|Its|An?)\b")
 _FINDINGS = ("Result", "Filter", "Reference", "Data")
 
 
-def with_cure_in_view(message: str) -> str:
-    """A long message starts with a short form of itself: the beginning of its cause, then its cure."""
-    sentences = re.split(r"(?<=[.?]) (?=[A-Z`])", message)
-    if len(message) <= KEPT or len(sentences) == 1:
-        return message
-    start = next((n for n, each in enumerate(sentences) if n and not _DESCRIBES.match(each)), -1)
-    cause, cure = " ".join(sentences[:start]), " ".join(sentences[start:])
-    room = max(KEPT - len(cure) - 1, _LEAST_CAUSE)
-    return f"{shorten(cause, room, placeholder=' …')} {cure}\n\nIn full: {message}"
+def ending_on_a_word(text: str) -> str:
+    """A long text, after as many of its words as the history keeps. Blanks fill the rest of that room."""
+    if len(text.rstrip()) <= KEPT:
+        return text
+    start = re.sub(r"\s+\S*\Z", "", text[: KEPT - 1])
+    return f"{start} …".ljust(KEPT + 5) + f"\n\nIn full:\n{text}"
 
 
 def finding_first(lines: Sequence[tuple[str, str]], warnings_are_in: str) -> str:
