@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPushButton, QWidget
 
 from mixsieve.data import Layout
 from mixsieve_gui.preferences import Preferences
@@ -25,6 +25,17 @@ _KINDS = {
     "tsv": "Tab-separated table",
     "xlsx": "Excel workbook",
 }
+
+
+def lay_out(dialog: QDialog, title: str, *content: Part, answers: Sequence[QPushButton]) -> None:
+    """Enter gives the first answer."""
+    heading = label(Verbatim(title), "title", wrap=True)
+    layout = column(heading, *content, row(STRETCH, *answers[::-1]), gap=10)
+    layout.setContentsMargins(22, 20, 22, 18)
+    dialog.setLayout(layout)
+    for each in dialog.findChildren(QPushButton):
+        each.setAutoDefault(each in answers)
+    answers[0].setDefault(True)
 
 
 class Dialogs:
@@ -68,17 +79,7 @@ class Dialogs:
             for code, answer in enumerate(answers, 1)
         ]
         buttons.append(button(way_out, dialog.reject))
-        layout = column(
-            label(Verbatim(title), "title", wrap=True),
-            message,
-            *content,
-            8,
-            row(STRETCH, *buttons[::-1]),
-            gap=10,
-        )
-        layout.setContentsMargins(22, 20, 22, 18)
-        dialog.setLayout(layout)
-        buttons[0].setDefault(True)
+        lay_out(dialog, title, message, *content, 8, answers=buttons)
         (dialog.findChild(QLineEdit) or buttons[0]).setFocus()
         code = dialog.exec()
         dialog.deleteLater()

@@ -87,6 +87,13 @@ def _differences(before: Lists, now: Lists) -> Iterator[str]:
 
 def _choices(lists: Lists) -> dict[str, str]:
     settings, plan = lists.settings, lists.plan
+    of_cut = {
+        "Rule": spoken(RULES[plan.cut.rule]),
+        "Judged by": SIGNALS[settings.signal],
+        "Components": str(settings.k or "by BIC"),
+    }
+    if not settings.compares:
+        return of_cut
     of_test = {
         "Test": plan.method.label,
         "Method": METHOD_NAMES[settings.method],
@@ -98,8 +105,4 @@ def _choices(lists: Lists) -> dict[str, str]:
         ALLOWANCES["covariates"]: ", ".join(settings.covariates),
         ALLOWANCES["subject"]: settings.subject or "automatic",
     }
-    return (of_test if settings.compares else {}) | {
-        "Rule": spoken(RULES[plan.cut.rule]),
-        "Judged by": SIGNALS[settings.signal],
-        "Components": str(settings.k or "by BIC"),
-    }
+    return of_test | of_cut

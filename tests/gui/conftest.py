@@ -198,7 +198,7 @@ def user(themed, qtbot, tmp_path, monkeypatch):
     gc.enable()
     gc.collect(0)
     assert not user.replies
-    assert not leaked
+    assert not leaked, [widget.property("text") for widget in leaked]
     assert set(threading.enumerate()) <= threads
 
 

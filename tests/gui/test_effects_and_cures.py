@@ -59,7 +59,7 @@ def test_a_change_on_any_page_tells_its_effect_and_a_new_study_has_none(grouped,
     assert "Dropped KO vs WT" in effect.summary.text()
     grouped.will([write_study("other.tsv", seed=1)], "Discard")
     grouped.keys("Ctrl+O")
-    assert not (effect.summary.isVisible() or effect.undo.isVisible())
+    assert not any([effect.summary.isVisible(), effect.undo.isVisible()])
 
 
 def test_a_flagged_sample_is_left_out_from_its_warning(user, tmp_path):

@@ -127,7 +127,7 @@ class Comparison:
         rank[self.order] = np.arange(1, len(rank) + 1)
         return np.where(self.tested, rank, np.nan)
 
-    def by_component(self, component: Floats, k: int) -> tuple[Floats, Integers]:
+    def by_component(self, component: Floats | Integers, k: int) -> tuple[Floats, Integers]:
         """The mean weight of each component's tested genes, and its discoveries, given each gene's component."""
         numbers = np.nan_to_num(component[self.tested]).astype(np.intp)
         weights = np.ones(len(numbers)) if self.weight is None else self.weight[self.tested]

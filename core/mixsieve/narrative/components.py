@@ -78,8 +78,9 @@ def describe(analysis: Analysis, components: Components, number: int, comparison
 def _of_test(comparison: Comparison, tested: Flags, genes: int, *, sized: bool) -> Iterator[str]:
     hits = int(comparison.significant[tested].sum())
     if comparison.discoveries:
+        whom = "them" if tested.sum() == genes else f"the {tested.sum():,} that were tested"
         yield (
-            f"Of {'them' if tested.sum() == genes else f'the {tested.sum():,} that were tested'}, {hits:,} {'is a hit' if hits == 1 else 'are hits'}: {hits / tested.sum():.1%}, against "
+            f"Of {whom}, {hits:,} {'is a hit' if hits == 1 else 'are hits'}: {hits / tested.sum():.1%}, against "
             f"{comparison.discoveries / comparison.tested.sum():.1%} of all tested genes."
         )
     else:

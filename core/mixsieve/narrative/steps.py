@@ -39,7 +39,9 @@ def steps_of(analysis: Analysis) -> tuple[Step, ...]:
     if analysis.settings.genes:
         steps.append(analysis.gene_choice.step.reworded(analysis.noun))
     shown = rewording(analysis.display, analysis.comparisons)
-    return tuple(step.reworded(shown) for step in steps)
+    # A name is in backticks so that it becomes the display name. A paper has none.
+    steps = [step.reworded(shown) for step in steps]
+    return tuple(replace(step, methods=tuple(each.replace("`", "") for each in step.methods)) for step in steps)
 
 
 def _steps(analysis: Analysis) -> Iterator[Step]:

@@ -39,8 +39,7 @@ def beside_limma(analysis: Analysis, comparison: Comparison) -> str:
 
 def methods_text(analysis: Analysis) -> str:
     """One paragraph of plain text for a paper. `references` lists the works that it cites."""
-    # A step puts a name in backticks, so that it becomes the display name.
-    sentences = (sentence.replace("`", "") for step in analysis.steps for sentence in step.methods)
+    sentences = (sentence for step in analysis.steps for sentence in step.methods)
     return " ".join([f"The data were analysed with MixSieve {__version__}.", *sentences])
 
 

@@ -143,10 +143,10 @@ def _content(analysis: Analysis) -> dict[str, Any]:
 
 
 def _mixtures(analysis: Analysis, comparison: Comparison | None) -> dict[str, Any]:
-    first, second = analysis.mixture, analysis.second_mixture
+    first, second = analysis.mixture_fit, analysis.second_mixture
     return {
         "first": first and tables.component_table(analysis, analysis.signal, first, comparison),
-        "second": second and tables.component_table(analysis, second.signal, second.fit.mixture, comparison),
+        "second": second and tables.component_table(analysis, second.signal, second.fit, comparison),
     }
 
 

@@ -8,11 +8,13 @@ import numpy as np
 
 from mixsieve.analysis import Analysis, over_representation
 from mixsieve.analysis.comparison import Comparison
+from mixsieve.analysis.components import of_signal
 from mixsieve.analysis.follow_up import SAMPLES, FollowUp
 from mixsieve.analysis.tables import calls, one_group_of
 from mixsieve.data.matrix import texts
 from mixsieve.filtering import Signal
-from mixsieve.mixture import Mixture
+from mixsieve.mixture import MixtureFit
+from mixsieve.narrative.components import component_names
 from mixsieve.narrative.sizes import as_share, unit_of
 from mixsieve.report.labels import gene_names
 from mixsieve.report.result_plots import TOP_GENES, top_genes
@@ -74,13 +76,14 @@ def overview_table(analysis: Analysis) -> list[TextColumn]:
 
 
 def component_table(
-    analysis: Analysis, signal: Signal, mixture: Mixture, comparison: Comparison | None
+    analysis: Analysis, signal: Signal, fit: MixtureFit, comparison: Comparison | None
 ) -> list[TextColumn]:
     """It counts genes, and leaves out the curves' areas: a broad curve can be large, and be no gene's best."""
-    component = signal.components_in(mixture)
+    components, mixture = of_signal(signal, fit), fit.mixture
+    component, names = components.member, component_names(analysis, components)
     members = [component == number for number in range(1, mixture.k + 1)]
     columns = [
-        TextColumn("Component", [str(number + 1) for number in range(mixture.k)], "text"),
+        TextColumn("Component", [f"{number}, {name}" for number, name in enumerate(names, 1)], "text"),
         TextColumn("Mean", [formatted(mean, ".4g") for mean in mixture.means]),
         TextColumn("SD", [formatted(sd, ".3g") for sd in mixture.sds]),
         TextColumn(analysis.noun("Genes that it fits best"), [f"{genes.sum():,}" for genes in members]),

@@ -34,7 +34,13 @@ class ComponentCard(Card):
         self.genes, self.pathways = GeneTable(context, "gene"), OverRepresented(context, brief=True)
         self.genes.gene_chosen.connect(lambda place: self._session.choose_gene(int(self._rows[place])))
         self._details = boxed(
-            column(row(self.toggle, STRETCH), divider(), self.tabs, (self.genes, 1), (self.pathways, 1))
+            column(
+                row(self.toggle, STRETCH),
+                divider(),
+                row(self.tabs, STRETCH, self.genes.copy),
+                (self.genes, 1),
+                (self.pathways, 1),
+            )
         )
         super().__init__(self.title, self.about, (self._details, 1000), STRETCH)
 
@@ -74,6 +80,7 @@ class ComponentCard(Card):
         analysis, components, comparison, number = self._shown
         of_pathways = bool(self.tabs.currentIndex())
         self.genes.setVisible(not of_pathways)
+        self.genes.copy.setVisible(not of_pathways)
         self.pathways.setVisible(of_pathways)
         if not of_pathways:
             self._list_genes(analysis, components, comparison)

@@ -94,7 +94,7 @@ class ComponentTable(TableView):
 def _result_columns(components: Components, comparison: Comparison | None) -> Iterator[TableColumn]:
     if comparison is None or comparison.adjustment is None:
         return
-    weights, found = comparison.by_component(components.member.astype(float), len(components.grades))
+    weights, found = comparison.by_component(components.member, len(components.grades))
     yield TableColumn("Hits", lambda row: f"{found[row]:,}", numeric=True, tip="Its significant genes")
     if comparison.weight is not None and components.mixture:
         texts = [f"{weight:.2f}" if weight == weight else "–" for weight in weights]

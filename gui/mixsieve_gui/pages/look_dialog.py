@@ -7,16 +7,17 @@ from itertools import zip_longest
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QPushButton
+from PySide6.QtWidgets import QDialog, QPlainTextEdit
 
 from mixsieve.errors import InputError
 from mixsieve.report.palette import ACCENT, group_colour
 from mixsieve.support.fonts import installed_fonts
 from mixsieve.support.style import FONT_NAME, Style, read_style
 from mixsieve_gui.context import Context
+from mixsieve_gui.dialogs import lay_out
 from mixsieve_gui.exporter import save_style
 from mixsieve_gui.messages import explain
-from mixsieve_gui.widgets.boxes import STRETCH, boxed, column, divider, field, row
+from mixsieve_gui.widgets.boxes import STRETCH, boxed, divider, field, row
 from mixsieve_gui.widgets.controls import Choice, button, label, text_box
 from mixsieve_gui.widgets.look import ColourButton, FigureSize
 from mixsieve_gui.widgets.wording import Verbatim
@@ -59,8 +60,9 @@ class LookDialog(QDialog):
         self.problem = label(kind="warning", wrap=True)
         self.problem.hide()
         done = button("Apply", self.accept, "primary")
-        layout = column(
-            label("Title and style", "title"),
+        lay_out(
+            self,
+            self.windowTitle(),
             field("Title of the report", self.title),
             field("Your comments, for the top of the report", self.comments),
             divider(),
@@ -84,15 +86,9 @@ class LookDialog(QDialog):
             ),
             self.sizes,
             self.problem,
-            row(STRETCH, button("Cancel", self.reject), done),
-            gap=10,
+            answers=[done, button("Cancel", self.reject)],
         )
-        layout.setContentsMargins(22, 20, 22, 18)
-        self.setLayout(layout)
         self.setMinimumWidth(580)
-        for each in self.findChildren(QPushButton):
-            each.setAutoDefault(False)
-        done.setDefault(True)
         self._show(settings.style)
 
     @property

@@ -4,15 +4,16 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QColorDialog, QDialog, QHeaderView, QPushButton, QTableWidget, QTableWidgetItem
+from PySide6.QtWidgets import QColorDialog, QDialog, QHeaderView, QTableWidget, QTableWidgetItem
 
 from mixsieve.analysis import Analysis, Display
 from mixsieve.analysis.showing import SAMPLES, check_distinct, nameable
 from mixsieve.errors import InputError
 from mixsieve.report.groups import usual_colours
 from mixsieve_gui.context import Context
+from mixsieve_gui.dialogs import lay_out
 from mixsieve_gui.messages import explain
-from mixsieve_gui.widgets.boxes import STRETCH, column, row
+from mixsieve_gui.widgets.boxes import row
 from mixsieve_gui.widgets.controls import Choice, button, label
 from mixsieve_gui.widgets.wording import Verbatim
 
@@ -57,8 +58,9 @@ class NamesDialog(QDialog):
         self.problem = label(kind="warning", wrap=True)
         self.problem.hide()
         done = button("Apply", self._apply, "primary")
-        layout = column(
-            label("Names, order and colours", "title"),
+        lay_out(
+            self,
+            self.windowTitle(),
             label(
                 "For the figures and the report. No result changes, and the TSV files keep the real names.",
                 "muted",
@@ -67,14 +69,9 @@ class NamesDialog(QDialog):
             row((self.kind, 1), self.up, self.down, button("Reset", self._reset, "quiet")),
             (self.table, 1),
             self.problem,
-            row(STRETCH, button("Cancel", self.reject), done),
-            gap=10,
+            answers=[done, button("Cancel", self.reject)],
         )
-        layout.setContentsMargins(22, 20, 22, 18)
-        self.setLayout(layout)
         self.resize(600, 460)
-        for each in self.findChildren(QPushButton):
-            each.setAutoDefault(False)
         self._fill()
 
     @property
