@@ -10,14 +10,16 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from harness import DATA, Cost
 from pages import table
 
-SIZES, LAUNCHES = (8, 80), 3
+SIZES, LAUNCHES, GENES = (8, 80), 3, 60_000
 PAUSE_SECONDS = 1.5
 """How long a user takes over the start screen."""
 PAINT, EXAMPLE = "See the start screen, from the launch", "See the example analysed, from the click"
@@ -43,6 +45,10 @@ The study of {SIZES[0]} samples is airway, with 33,469 genes. The larger one rep
 time in the table is from one run, and lasts from the click until the page is drawn.
 
 {by_size(SIZES, times)}
+
+On the Mixture page, with {GENES:,} tested genes in 8 samples:
+
+{table(["what you do", "median time"], [[job, Cost(each)] for job, each in in_new_process("mixture").items()])}
 """.strip()
 
 
@@ -173,9 +179,6 @@ def launch(bench: Bench, started: float, *, pause: bool) -> Times:
 
 
 def work(bench: Bench, samples: int, folder: Path) -> Times:
-    from PySide6.QtCore import QPoint, Qt
-    from PySide6.QtTest import QTest
-
     from mixsieve.analysis import asking
     from mixsieve.io import write_matrix, write_table
 
@@ -200,20 +203,6 @@ def work(bench: Bench, samples: int, folder: Path) -> Times:
     )
     bench.settle(action=session.undo)
 
-    bench.settle(action=partial(window.go_to, "Mixture"))
-    canvas, left = window.page("Mixture").view.viewport(), Qt.MouseButton.LeftButton
-    repaints, answers = [], []
-    QTest.mousePress(canvas, left, pos=QPoint(100, 100))
-    for x in range(120, 360, 12):
-        before = session.settings
-        repaints.append(bench.until_painted(canvas, "drag", partial(QTest.mouseMove, canvas, QPoint(x, 100))))
-        answers.append(repaints[-1] + bench.settle())
-        assert session.analysis.settings != before
-    QTest.mouseRelease(canvas, left, pos=QPoint(360, 100))
-    bench.times["Drag the threshold: the plot follows (median step)"] = statistics.median(repaints)
-    bench.times["Drag the threshold: the discoveries follow (median step)"] = statistics.median(answers)
-    bench.settle(action=window.reset_filter)
-
     bench.settle(action=partial(window.go_to, "Results"))
     bench.settle("Change the FDR", partial(window.page("Results").controls.fdr.setValue, 10))
     window.context.dialogs.pick_folder = lambda title: folder
@@ -221,6 +210,47 @@ def work(bench: Bench, samples: int, folder: Path) -> Times:
     bench.settle(SAVE, window.exporter.save_results)
     bench.settle("Save a workbook", window.exporter.save_workbook)
     return bench.outcome()
+
+
+def mixture(bench: Bench) -> Times:
+    """Each time is the median of several clicks, or of a drag's steps."""
+    import numpy as np
+    from PySide6.QtCore import QPoint, Qt
+    from PySide6.QtTest import QTest
+
+    from mixsieve.analysis import Settings, State
+    from mixsieve.data.matrix import texts
+
+    window, study = bench.window, airway(8)
+    # Copies of the expressed genes, so that every gene is tested.
+    random, matrix = np.random.default_rng(0), study.matrix
+    values = random.choice(matrix.values[matrix.values.min(axis=1) > 15], GENES)
+    ids = texts([*matrix.ids, *(f"g{row}" for row in range(GENES - len(matrix.ids)))])
+    study = replace(study, matrix=replace(matrix, ids=ids, values=random.poisson(values).astype(float)))
+    state = State(study, Settings(group="dex", contrasts=(("treated", "control"),)))
+    bench.pause()
+    bench.settle(action=lambda: window.session.open(lambda _: state, partial(window.go_to, "Mixture"), print))
+    bench.pause()
+    page, left, times = window.page("Mixture"), Qt.MouseButton.LeftButton, defaultdict(list)
+    canvas = page.view.viewport()
+
+    def act(name: str, action: Callable[[], object], *, cuts: bool = True) -> None:
+        before = window.session.settings
+        times[f"{name}: the plot follows"].append(seconds := bench.until_painted(canvas, action=action))
+        seconds += bench.settle()
+        if cuts:
+            assert window.session.analysis.settings != before
+            times[f"{name}: the gained and lost genes follow"].append(seconds)
+
+    for number in (1, 2) * 4:
+        act("Select a component", partial(page.view.picked.emit, number), cuts=False)
+    for _ in range(8):
+        act("Remove it, or put it back", page.card.toggle.click)
+    QTest.mousePress(canvas, left, pos=QPoint(100, 100))
+    for x in range(120, 360, 12):
+        act("Drag the threshold", partial(QTest.mouseMove, canvas, QPoint(x, 100)))
+    QTest.mouseRelease(canvas, left, pos=QPoint(360, 100))
+    return {name: statistics.median(each) for name, each in times.items()}
 
 
 def run(job: Callable[[Bench, Path], Times]) -> None:
@@ -234,6 +264,8 @@ if __name__ == "__main__":
     part, *started = sys.argv[1:]
     if part.isdecimal():
         run(lambda bench, folder: work(bench, int(part), folder))
+    elif part == "mixture":
+        run(lambda bench, _: mixture(bench))
     elif started:
         run(lambda bench, _: launch(bench, float(started[0]), pause=part == "launch"))
     else:

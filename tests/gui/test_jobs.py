@@ -35,7 +35,7 @@ def gate(grouped, monkeypatch):
 
 def test_cancel_goes_back_to_the_last_finished_analysis(grouped, gate):
     page, activity, before = grouped.go("Mixture"), grouped.window.context.activity, grouped.analysis
-    grouped.click(page.view.viewport(), page.view.place_of(4, 5), wait=False)
+    grouped.click(page.card.toggle, wait=False)
     grouped.qtbot.waitUntil(lambda: activity.isVisible() and activity.step.text() == "Thinking hard…")
     grouped.click(activity.cancel)
     assert grouped.analysis is before

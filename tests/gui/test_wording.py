@@ -52,6 +52,8 @@ def walk(user):
                 page.tabs.setCurrentIndex(tab)
                 user.wait()
                 found |= words_in(page)
+        if title == "Mixture":
+            user.advanced()
         if title != "Pathways":
             found |= words_in(page)
     found |= words_in(user.window.sidebar) | {each.text() for each in user.window.findChildren(QAction)}

@@ -41,7 +41,9 @@ def steps_of(analysis: Analysis) -> tuple[Step, ...]:
     shown = rewording(analysis.display, analysis.comparisons)
     # A name is in backticks so that it becomes the display name. A paper has none.
     steps = [step.reworded(shown) for step in steps]
-    return tuple(replace(step, methods=tuple(each.replace("`", "") for each in step.methods)) for step in steps)
+    return tuple(
+        replace(step, methods=tuple(each.replace("`", "") for each in step.methods)) for step in steps
+    )
 
 
 def _steps(analysis: Analysis) -> Iterator[Step]:
