@@ -27,7 +27,10 @@ class EffectBar(QFrame):
         self.summary, self.names = ShortLabel(), ShortLabel(kind="small")
         self.show_all = button("List them…", self._list, "quiet", "Every gene that was gained or lost")
         self.undo = button("Undo", self._session.undo, "quiet", "Ctrl+Z")
-        self.setLayout(row(4, (column(self.summary, self.names, gap=0), 1), self.show_all, self.undo))
+        self.redo = button("Redo", self._session.redo, "quiet", "Make the change that was undone again")
+        self.setLayout(
+            row(4, (column(self.summary, self.names, gap=0), 1), self.show_all, self.undo, self.redo)
+        )
         self.setFixedHeight(FOOT_HEIGHT)
 
     def refresh(self) -> None:
@@ -38,7 +41,9 @@ class EffectBar(QFrame):
             if session.analysis and session.analysis.comparisons
             else None
         )
-        self.undo.setVisible(bool(before and session.history.past))
+        # Either button takes back the change that is named beside it, and no earlier one.
+        self.undo.setVisible(bool(before and session.history.past) and not session.went_back)
+        self.redo.setVisible(bool(before) and session.went_back)
         if (shown := (before, now, name and name.name)) == self._shown:
             return
         self._shown, self.gained, self.lost = shown, [], []

@@ -55,6 +55,8 @@ class Session(QObject):
         """Whether the discoveries at every cut have been on screen."""
         self.lists_before: Lists | None = None
         """Those from before the last change. A drag is one change."""
+        self.went_back = False
+        """Whether the last change was to undo another."""
         self._attempt: Attempt | None = None
         self._asked: History | None = None
         self._saved: State | None = None
@@ -247,6 +249,7 @@ class Session(QObject):
             and (not gesture or gesture is not self._attempt.history.gesture)
         ):
             self.lists_before = self.lists
+            self.went_back = len(attempt.history.future) > len(self._attempt.history.future)
         self._attempt, waiting = attempt, self._waiting
         self._revert()
         self.settled.emit()

@@ -144,3 +144,17 @@ def test_no_comparison_and_no_tab_is_half_hidden(user, tmp_path):
     tabs = user.go("Results").tabs
     ends = [tabs.tabRect(place).right() for place in range(tabs.count())]
     assert min(abs(end - tabs.width()) for end in ends) <= 2
+
+
+def test_the_button_beside_a_change_takes_back_that_one_even_if_it_was_an_undo(grouped):
+    effect, controls = grouped.window.effect, grouped.go("Results").controls
+    for fdr in "20", "40":
+        grouped.type(controls.fdr, fdr)
+    grouped.click(effect.undo)
+    assert (effect.undo.isVisible(), effect.redo.isVisible()) == (False, True)
+    grouped.click(effect.redo)
+    assert (grouped.analysis.settings.fdr, effect.undo.isVisible(), effect.redo.isVisible()) == (
+        0.4,
+        True,
+        False,
+    )
