@@ -24,13 +24,15 @@ class EffectBar(QFrame):
         self.gained: list[str] = []
         self.lost: list[str] = []
         self._shown: object = None
-        self.summary, self.names = ShortLabel(), ShortLabel(kind="small")
+        self.summary = ShortLabel()
+        self.names = {verb: ShortLabel(kind="small") for verb in self._lists}
+        """A label each, so that long names of the gained cannot push the lost out of view."""
+        self._waiting = ShortLabel(kind="small")
+        names = row(self._waiting, *((each, 1) for each in self.names.values()), gap=18)
         self.show_all = button("List them…", self._list, "quiet", "Every gene that was gained or lost")
         self.undo = button("Undo", self._session.undo, "quiet", "Ctrl+Z")
         self.redo = button("Redo", self._session.redo, "quiet", "Make the change that was undone again")
-        self.setLayout(
-            row(4, (column(self.summary, self.names, gap=0), 1), self.show_all, self.undo, self.redo)
-        )
+        self.setLayout(row(4, (column(self.summary, names, gap=0), 1), self.show_all, self.undo, self.redo))
         self.setFixedHeight(FOOT_HEIGHT)
 
     def refresh(self) -> None:
@@ -57,8 +59,9 @@ class EffectBar(QFrame):
         summary = f"Last change:  {'   ·   '.join(said)}" if said else ""
         self.summary.say(Verbatim(summary))
         self.summary.setToolTip(plain_tip("\n".join(said)))
-        names = (f"{verb} {len(genes):,}: {_some(genes)}" for verb, genes in self._lists.items() if genes)
-        self.names.say(Verbatim("      ".join(names)) if said else _WAITING)
+        for verb, genes in self._lists.items():
+            self.names[verb].say(Verbatim(f"{verb} {len(genes):,}: {_some(genes)}" if genes else ""))
+        self._waiting.say("" if said else _WAITING)
         self.show_all.setVisible(bool(self.gained or self.lost))
 
     @property

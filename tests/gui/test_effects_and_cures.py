@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtWidgets import QFrame, QLabel, QPlainTextEdit
@@ -39,7 +41,7 @@ def test_a_drag_is_one_change_whose_lost_genes_are_named(grouped):
     after = hits(grouped)
     assert (set(effect.lost), set(effect.gained)) == (before - after, after - before)
     assert f"{len(before)} → {len(after)} hits" in effect.summary.text()
-    assert f"Lost {len(before - after)}: {effect.lost[0]}, " in effect.names.text()
+    assert f"Lost {len(before - after)}: {effect.lost[0]}, " in effect.names["Lost"].text()
     listed = []
     grouped.will(
         lambda dialog: listed.extend(t.toPlainText() for t in dialog.findChildren(QPlainTextEdit)) or "Close"
@@ -158,3 +160,14 @@ def test_the_button_beside_a_change_takes_back_that_one_even_if_it_was_an_undo(g
         True,
         False,
     )
+
+
+def test_long_names_of_the_gained_leave_room_for_the_lost(grouped):
+    effect, session = grouped.window.effect, grouped.session
+    (own,) = session.lists.hits
+    old = {f"old{place}": 40 * "W" for place in range(12)}
+    session.lists_before = replace(session.lists, hits={own: old})
+    effect.refresh()
+    grouped.wait()
+    widths = [each.visibleRegion().boundingRect().width() for each in effect.names.values()]
+    assert min(widths) > effect.width() / 4
