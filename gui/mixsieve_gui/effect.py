@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
 from mixsieve.analysis.changes import Lists
-from mixsieve.support.text import listed
+from mixsieve.support.text import count, listed
 from mixsieve_gui.context import Context
 from mixsieve_gui.messages import ALLOWANCES, METHOD_NAMES, RULES, SIGNALS
 from mixsieve_gui.widgets.boxes import column, field, row
@@ -13,7 +13,7 @@ from mixsieve_gui.widgets.controls import ShortLabel, button, plain_tip
 from mixsieve_gui.widgets.notices import FOOT_HEIGHT
 from mixsieve_gui.widgets.wording import Verbatim, spoken
 
-_NAMED = 10
+_NAMED, _SAMPLES = 10, 3
 _WAITING = "Whenever you change something, the genes that it gained and lost are named here."
 
 
@@ -54,7 +54,8 @@ class EffectBar(QFrame):
             self.gained, self.lost = now.beyond(before, own), before.beyond(now, own)
             which = f" in {name.short_name}" if len(now.hits) > 1 else ""
             sizes = f"{len(before.hits[own]):,} → {len(now.hits[own]):,} hits"
-            said.append(f"{sizes}{which}" if self.gained or self.lost else f"The same hits{which}")
+            same = "The same hits" if now.hits[own] else "Still no hits"
+            said.append(f"{sizes if self.gained or self.lost else same}{which}")
         said += _differences(before, now) if before and now else ()
         summary = f"Last change:  {'   ·   '.join(said)}" if said else ""
         self.summary.say(Verbatim(summary))
@@ -87,6 +88,10 @@ def _differences(before: Lists, now: Lists) -> Iterator[str]:
     for name, value in _choices(now).items():
         if old.get(name, value) != value:
             yield f"{name}: {old[name] or 'none'} → {value or 'none'}"
+    left_out = [each.settings.exclude for each in (before, now)]
+    for verb, (first, second) in {"Put back": left_out, "Left out": left_out[::-1]}.items():
+        if samples := [name for name in first if name not in second]:
+            yield f"{verb} {listed(samples) if len(samples) <= _SAMPLES else count(len(samples), 'sample')}"
     pairs = [[" vs ".join(pair) for pair in each.settings.contrasts] for each in (before, now)]
     for verb, (these, those) in {"Dropped": pairs, "Added": pairs[::-1]}.items():
         if only := [pair for pair in these if pair not in those]:

@@ -96,6 +96,9 @@ def test_a_refused_change_is_made_by_leaving_out_those_with_no_age(user, tmp_pat
     user.press(user.window.banner, "Leave out these 3 samples")
     settings = user.analysis.settings
     assert (settings.covariates, settings.exclude, user.error) == (("age",), ("s00", "s04", "s08"), "")
+    assert "Left out s00, s04 and s08" in user.window.effect.summary.text()
+    user.click(user.window.effect.undo)
+    assert "Put back s00, s04 and s08" in user.window.effect.summary.text()
 
 
 def test_warnings_are_read_in_turn_and_all_notes_can_be_unfolded(grouped):
@@ -171,3 +174,10 @@ def test_long_names_of_the_gained_leave_room_for_the_lost(grouped):
     grouped.wait()
     widths = [each.visibleRegion().boundingRect().width() for each in effect.names.values()]
     assert min(widths) > effect.width() / 4
+
+
+def test_an_empty_list_is_not_called_the_same_hits(user, tmp_path):
+    card = open_with(user, tmp_path, {"lot": list("AB" * 6)})
+    user.choose(card.group, "lot")
+    user.type(user.go("Results").controls.fdr, "1")
+    assert "Still no hits" in user.window.effect.summary.text()
