@@ -181,3 +181,11 @@ def test_an_empty_list_is_not_called_the_same_hits(user, tmp_path):
     user.choose(card.group, "lot")
     user.type(user.go("Results").controls.fdr, "1")
     assert "Still no hits" in user.window.effect.summary.text()
+
+
+def test_the_sizes_across_count_only_the_groups_that_are_analysed(user, tmp_path):
+    card = open_with(user, tmp_path, {"stage": list("aaaabbbbcccc"), "sex": list("FFMM" * 3)})
+    user.session.edit(group="stage", by="sex", contrasts=(("b", "a"),))
+    user.wait()
+    user.press(card, "+ Compare across “sex”")
+    assert card.rows[1].case.currentText() == "M  (a 2, b 2)"
