@@ -248,3 +248,11 @@ def test_each_component_shows_its_weight_and_discoveries_and_removing_it_changes
     assert (after.test, after.weighting, after.model) == (before.test, before.weighting, before.model)
     grouped.click(page.card.toggle)
     assert grouped.analysis.comparison.discoveries == before.comparison.discoveries
+
+
+def test_another_study_opens_on_the_view_that_can_be_cut(grouped, write_study):
+    page = grouped.go("Mixture")
+    page.tabs.setCurrentIndex(2)
+    grouped.will([write_study("other.tsv", seed=1)], *["Discard"] * grouped.session.unsaved)
+    grouped.keys("Ctrl+O")
+    assert (grouped.go("Mixture").tabs.currentIndex(), page.view.cuttable) == (0, True)

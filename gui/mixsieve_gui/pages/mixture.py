@@ -83,6 +83,7 @@ class MixturePage(Page):
         session, analysis = self.session, self.session.analysis
         if self.meets_new_matrix():
             self.search.clear()
+            self._judged_by = None
         automatic, limma = cutting.is_automatic(session.settings), session.settings.plan.limma
         self.hint.setText(
             _NO_CUT if limma else _AS_IT_IS if automatic and session.settings.compares else _HOW_TO_CUT
