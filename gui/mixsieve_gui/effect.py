@@ -29,6 +29,7 @@ class EffectBar(QFrame):
         """A label each, so that long names of the gained cannot push the lost out of view."""
         self._waiting = ShortLabel(kind="small")
         names = row(self._waiting, *((each, 1) for each in self.names.values()), gap=18)
+        names.addStretch()  # With all its labels hidden, the row would squeeze the summary.
         self.show_all = button("List them…", self._list, "quiet", "Every gene that was gained or lost")
         self.undo = button("Undo", self._session.undo, "quiet", "Ctrl+Z")
         self.redo = button("Redo", self._session.redo, "quiet", "Make the change that was undone again")

@@ -181,6 +181,7 @@ def test_an_empty_list_is_not_called_the_same_hits(user, tmp_path):
     user.choose(card.group, "lot")
     user.type(user.go("Results").controls.fdr, "1")
     assert "Still no hits" in user.window.effect.summary.text()
+    assert user.window.effect.summary.width() > user.window.effect.width() / 2
 
 
 def test_the_sizes_across_count_only_the_groups_that_are_analysed(user, tmp_path):
