@@ -122,7 +122,8 @@ def with_names(plot: Plot, backdrop: Backdrop, analysis: Analysis) -> Plot:
     """For the screen: a name above each component's number, and the chosen genes on top of their bars."""
     names, shift = component_names(analysis, backdrop.components), _BADGE[1] * backdrop.top / 3
     layers: list[Layer] = [
-        Text(x, y + shift, name, role="total") for (x, y), name in zip(backdrop.badges, names, strict=True)
+        Text(x, y + shift, name, role="total", backed=True)
+        for (x, y), name in zip(backdrop.badges, names, strict=True)
     ]
     if len(shown := np.flatnonzero(np.isin(backdrop.rows, analysis.gene_choice.rows))):
         rows = backdrop.rows[shown]

@@ -145,6 +145,8 @@ class Text(Mark):
     """Where it stands in relation to its point. A badge is a disc in the role's colour, centred on it."""
     room: tuple[float, float] | None = None
     """The width and the height that it must fit into, in the units of the data."""
+    backed: bool = False
+    """Whether, on screen, it hides the curves that would run through it."""
 
 
 @dataclass(frozen=True, eq=False)

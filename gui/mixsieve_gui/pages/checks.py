@@ -54,7 +54,7 @@ class ChecksPage(Page):
             row(self.toggle, self.correct, STRETCH),
         )
         self.hint.setText("A flag only tells: no sample is relabelled or left out unless you do it.")
-        self.lay_out("Checks", self.split("checks", (left, 39), (self.plots, 61)), then="Mixture")
+        self.lay_out("Checks", self.split("checks", (left, 42), (self.plots, 58)), then="Mixture")
 
     def refresh(self) -> None:
         analysis = self.session.analysis

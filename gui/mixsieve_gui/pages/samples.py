@@ -60,7 +60,7 @@ class SamplesPage(Page):
         right = boxed(
             column(self.comparisons, (row((self.pca, 6), (self.densities, 5), gap=GAP), 1), gap=GAP)
         )
-        self.lay_out("Samples", self.split("samples", (left, 34), (right, 66)), then="Checks")
+        self.lay_out("Samples", self.split("samples", (left, 37), (right, 63)), then="Checks")
 
     def refresh(self) -> None:
         study, settings = self.session.study, self.session.settings

@@ -176,7 +176,7 @@ def _write(painter: QPainter, frame: Frame, mark: Mark, text: str, point: QPoint
     if any(box.adjusted(0, 2, 0, -2).intersects(other) for other in frame.labels) and isinstance(mark, Text):
         return
     frame.labels.append(box)
-    if isinstance(mark, Rule):
+    if isinstance(mark, Rule) or (isinstance(mark, Text) and mark.backed):
         backing = QColor(theme.colours().surface)
         backing.setAlphaF(0.85)
         painter.fillRect(box.adjusted(-3, -1, 3, 1), backing)
