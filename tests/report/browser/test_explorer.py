@@ -34,6 +34,8 @@ def listed(page):
 
 
 def saved(page, button):
+    # Chromium drops downloads beyond ten a second.
+    page.wait_for_timeout(110)
     with page.expect_download() as started:
         button.click()
     return started.value.path().read_bytes().decode("utf-8-sig")
