@@ -98,6 +98,13 @@ def sizes_both_ways(study: Study, settings: Settings, design: Design | None = No
     for group, level in cells if design else ():
         if design and (members := design.groups.has(group) & design.levels.has(level)).any():
             ways[0][group][level] = ways[1][level][group] = design.size(members)
+    # Values are compared only within the groups that are analysed.
+    named = {name for pair in settings.contrasts for name in pair} & groups.keys()
+    if named and not settings.anova:
+        values = {
+            level: {group: size for group, size in sizes.items() if group in named} or {"": 0}
+            for level, sizes in values.items()
+        }
     return groups, values
 
 

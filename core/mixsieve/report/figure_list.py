@@ -139,14 +139,11 @@ def _of_samples(analysis: Analysis) -> Iterator[FigureEntry]:
 
 
 def _of_model(analysis: Analysis) -> Iterator[FigureEntry]:
-
-    def mixture(contrast: int = 0) -> Plot:
-        return mixture_plot(analysis, contrast=contrast)
-
+    mixture = partial(mixture_plot, analysis)
     yield FigureEntry("mixture", "Mixture", "mixture", mixture)
     for place, comparison in enumerate(analysis.comparisons[1:], 1):
         if comparison.weight is not None:
-            yield FigureEntry("mixture", "Mixture", "mixture", partial(mixture, place), place)
+            yield FigureEntry("mixture", "Mixture", "mixture", partial(mixture, contrast=place), place)
     if analysis.second_mixture:
         yield FigureEntry(
             "second_mixture", "Second mixture", "second_mixture", partial(second_plot, analysis)

@@ -208,16 +208,9 @@ class ComparisonCard(Card):
     def _refresh_contrasts(self, question: asking.Question) -> None:
         study, settings, analysis = self._session.study, self._session.settings, self._session.analysis
         design = analysis.design if analysis and analysis.settings is settings else None
-        of_groups, of_levels = sizes_both_ways(study, settings, design)
-        # Levels are compared only within the groups that are analysed.
-        named = {name for pair in settings.contrasts for name in pair} & of_groups.keys()
-        if named and not settings.anova:
-            of_levels = {
-                level: {group: size for group, size in sizes.items() if group in named} or {"": 0}
-                for level, sizes in of_levels.items()
-            }
         groups, levels = (
-            {name: _with_sizes(name, sizes) for name, sizes in way.items()} for way in (of_groups, of_levels)
+            {name: _with_sizes(name, sizes) for name, sizes in way.items()}
+            for way in sizes_both_ways(study, settings, design)
         )
         while len(self.rows) < len(settings.contrasts):
             self.rows.append(ContrastRow(self._session, len(self.rows)))
