@@ -212,3 +212,11 @@ def test_a_last_word_is_no_sample(save):
     matrix = read_matrix(save(long()[["sample", "gene", "value"]].to_csv(index=False) + "END\n"))
     assert is_right(matrix)
     assert "`END`" in matrix.notes[-1]
+
+
+def test_lengths_lose_the_rows_that_the_counts_lose(opened):
+    frame = long("Name", "sample", "NumReads").replace({"Name": {"g0": "__no_feature"}})
+    matrix = opened(frame.assign(TPM=frame.NumReads / 2, EffectiveLength=frame.NumReads * 2))
+    assert len(matrix.ids) == len(WIDE) - 1
+    assert np.array_equal(matrix.layers["abundance"], matrix.values / 2)
+    assert np.array_equal(matrix.layers["length"], matrix.values * 2)

@@ -132,9 +132,10 @@ def without_decoys(matrix: Matrix) -> Matrix:
 def _without(matrix: Matrix, rows: list[int], notes: list[str]) -> Matrix:
     kept = np.delete(np.arange(len(matrix.ids)), rows)
     annotations = {header: column[kept] for header, column in matrix.annotations.items()}
-    values = _compacted(matrix.values, kept)
+    layers = {name: layer[kept] for name, layer in matrix.layers.items()}
+    ids, values = matrix.ids[kept], _compacted(matrix.values, kept)
     return replace(
-        matrix, ids=matrix.ids[kept], values=values, annotations=annotations, notes=(*matrix.notes, *notes)
+        matrix, ids=ids, values=values, annotations=annotations, layers=layers, notes=(*matrix.notes, *notes)
     )
 
 
