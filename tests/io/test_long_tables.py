@@ -214,6 +214,12 @@ def test_a_last_word_is_no_sample(save):
     assert "`END`" in matrix.notes[-1]
 
 
+def test_categories_that_no_row_has_are_neither_genes_nor_samples(opened):
+    frame = long().astype({"gene": "category", "sample": "category"})
+    assert is_right(opened(frame.assign(gene=frame["gene"].cat.add_categories("gone"))))
+    assert is_right(opened(frame.assign(sample=frame["sample"].cat.add_categories("ko3"))))
+
+
 def test_lengths_lose_the_rows_that_the_counts_lose(opened):
     frame = long("Name", "sample", "NumReads").replace({"Name": {"g0": "__no_feature"}})
     matrix = opened(frame.assign(TPM=frame.NumReads / 2, EffectiveLength=frame.NumReads * 2))

@@ -90,7 +90,8 @@ class ParquetGrid:
     def _words(self, place: int) -> Coded:
         with self._guarded():
             cells = self._cells(place)
-            return coded(cells.cast(pa.string()) if pa.types.is_null(cells.type) else cells)
+            # The file keeps a factor's unused levels, which taking all the rows leaves out.
+            return coded(cells.cast(pa.string()) if pa.types.is_null(cells.type) else cells)[:]
 
     def _column(self, values: set[int], place: int) -> Coded | Floats:
         with self._guarded():

@@ -27,7 +27,7 @@ class Coded:
         places = {word: place for place, word in enumerate(dict.fromkeys(cells))}
         return Coded(np.fromiter(map(places.__getitem__, cells), np.int32, len(cells)), list(places))
 
-    def __getitem__(self, rows: Integers) -> "Coded":
+    def __getitem__(self, rows: Integers | slice) -> "Coded":
         """Some rows, without the words that only others have."""
         codes = self.codes[rows]
         used = np.bincount(codes, minlength=len(self.words)) > 0
