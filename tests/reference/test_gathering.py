@@ -43,6 +43,12 @@ def test_a_named_file_finds_its_sheet_and_counts_once(gather):
     assert gather(files, ["a.tsv"]) == gather(files, ["a.samples.tsv", "a.tsv", "a.tsv"]) == ([files[:2]], "")
 
 
+@pytest.mark.parametrize("sheet", ["a.samples.tsv", "a.samples.parquet"])
+def test_a_parquet_study_finds_its_sheet(gather, sheet):
+    files = ["a.parquet", sheet]
+    assert gather(files, files) == ([files], "")
+
+
 def test_a_folder_for_each_run(gather):
     runs = [[f"{run}/matrix.tsv", f"{run}/samples.csv"] for run in ("one", "two")]
     assert gather(runs[0] + runs[1], ["two", "one"]) == (runs, "")

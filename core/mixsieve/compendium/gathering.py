@@ -13,7 +13,10 @@ from mixsieve.reference import is_reference
 from mixsieve.support.messages import aside
 from mixsieve.support.text import count, quoted
 
-_ENDINGS = re.compile(r"(\.(tsv|csv|txt|tab|tabular|xlsx|xlsm|xls|gct|soft|cls|counts))?(\.(gz|bz2|xz))?$")
+_ENDINGS = re.compile(
+    r"(\.(tsv|csv|txt|tab|tabular|xlsx|xlsm|xls|gct|soft|cls|counts)|\.parquet)?(\.(gz|bz2|xz))?$"
+)
+"""A folder's Parquet files, which are often references, are not taken for studies."""
 _SHEET = re.compile(
     r"(?:^|[._ -])(?:samples|sample[._ -]?sheet|targets|pheno(?:data)?|metadata|coldata|design)$"
 )
@@ -115,7 +118,7 @@ def _tables_in(folder: Path, passed_over: list[str]) -> Iterable[Input]:
     for path in paths:
         name = path.name.casefold()
         ending = _ENDINGS.search(name)
-        if path.is_file() and ending and ending[1] and not _NO_STUDY.match(name):
+        if path.is_file() and ending and ending[2] and not _NO_STUDY.match(name):
             yield Input("matrix", path)
         elif not _is_built_here(path):
             passed_over.append(path.name)
