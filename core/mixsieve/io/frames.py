@@ -13,13 +13,14 @@ from mixsieve.data.matrix import Matrix
 from mixsieve.data.sheet import SampleSheet, SheetFor
 from mixsieve.errors import InputError
 from mixsieve.io.assembly import assemble
-from mixsieve.io.grid import Body, Request, Row, not_a_number
+from mixsieve.io.grid import Body, Request, Row
 from mixsieve.io.limits import check_sheet_size, check_size
 from mixsieve.io.long_sheets import check_is_sheet
 from mixsieve.io.rows import with_id_notes
 from mixsieve.io.sheet_reading import sheet_from_columns
 from mixsieve.io.table import Table
 from mixsieve.io.vocabulary import names_ids
+from mixsieve.io.whole_columns import Coded
 from mixsieve.support.numeric import Floats
 
 
@@ -135,11 +136,8 @@ def _read(name: str, frame: pd.DataFrame, index: "pd.Index[Any] | None", request
 def _numbers(name: str, cells: "pd.Series[Any]", request: Request) -> Floats:
     if cells.dtype.kind in "iuf":
         return cells.to_numpy(dtype=np.float64, na_value=np.nan)
-    numbers = np.empty(len(cells))
-    for row, typed in enumerate(cells.tolist()):
-        cell = request.notation.spell(typed) if isinstance(typed, float) else _label(typed)
-        try:
-            numbers[row] = request.notation.parse(cell)
-        except ValueError:
-            raise not_a_number(f"`{name}`, row `{cells.index[row]}`", _label(cells.name), cell) from None
-    return numbers
+    notation = request.notation
+    words = [notation.spell(cell) if isinstance(cell, float) else _label(cell) for cell in cells.tolist()]
+    return Coded.of(words).numbers(
+        notation, _label(cells.name), lambda row: f"`{name}`, row `{cells.index[row]}`"
+    )

@@ -16,7 +16,7 @@ from mixsieve.data.layout import Decimal
 from mixsieve.data.matrix import texts
 from mixsieve.data.names import repeated
 from mixsieve.errors import InputError
-from mixsieve.io.grid import Body, Request, Row, not_a_number
+from mixsieve.io.grid import Body, Request, Row
 from mixsieve.io.limits import check_size, check_text_size
 from mixsieve.io.source import Source
 from mixsieve.io.table import Table, first_rows, table_in
@@ -79,8 +79,11 @@ class ParquetGrid:
         column = self.columns(request, first_line=first_line)
         values = np.empty((self._file.metadata.num_rows, len(request.values)))
         for position, place in enumerate(request.values):
-            cells = column(place)
-            values[:, position] = self._parsed(cells, place, request) if isinstance(cells, Coded) else cells
+            if isinstance(cells := column(place), Coded):
+                cells = cells.numbers(
+                    request.notation, request.header[place], lambda row: f"`{self.name}`, row {row + 1:,}"
+                )
+            values[:, position] = cells
         words = {place: self._words(place) for place in request.texts}
         return Body({place: texts(each.words)[each.codes].tolist() for place, each in words.items()}, values)
 
@@ -100,16 +103,6 @@ class ParquetGrid:
                 return self._words(place)
             numbers: Floats = cells.cast(pa.float64(), safe=False).to_numpy()
             return numbers
-
-    def _parsed(self, cells: Coded, place: int, request: Request) -> Floats:
-        numbers = np.empty(len(cells.words))
-        for code in np.unique(cells.codes).tolist():
-            try:
-                numbers[code] = request.notation.parse(cells.words[code])
-            except ValueError:
-                where = f"`{self.name}`, row {np.argmax(cells.codes == code) + 1:,}"
-                raise not_a_number(where, request.header[place], cells.words[code]) from None
-        return numbers[cells.codes]
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:

@@ -13,7 +13,6 @@ from mixsieve.data.matrix import Matrix, texts
 from mixsieve.data.names import numbered_apart
 from mixsieve.data.sheet import SampleSheet, sheet_cells
 from mixsieve.errors import InputError
-from mixsieve.io.grid import not_a_number
 from mixsieve.io.limits import check_size
 from mixsieve.io.measures import Measures, amount_rank, scale_of
 from mixsieve.io.programs import program_of
@@ -158,14 +157,8 @@ class LongTable:
     def _numbers(self, place: int, genes: Coded) -> Floats:
         if not isinstance(column := self.column(place), Coded):
             return column
-        numbers = np.empty(len(column.words))
-        for code, word in enumerate(column.words):
-            try:
-                numbers[code] = self.notation.parse(word)
-            except ValueError:
-                where = f"`{self.table.name}`, {self._pair(genes, int(np.argmax(column.codes == code)))}"
-                raise not_a_number(where, self.table.header[place], word) from None
-        return numbers[column.codes]
+        name, header = self.table.name, self.table.header[place]
+        return column.numbers(self.notation, header, lambda row: f"`{name}`, {self._pair(genes, row)}")
 
     def _spread(self, genes: Coded, numbers: Floats) -> tuple[Floats, Integers]:
         """Genes by samples, and the rows whose value lost its place to another."""

@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
-from mixsieve.data.cells import MISSING, spell
+from mixsieve.data.cells import MISSING, Notation, spell
 from mixsieve.errors import InputError
-from mixsieve.io.grid import Body, Request
+from mixsieve.io.grid import Body, Request, not_a_number
 from mixsieve.io.limits import MOST_VALUES
 from mixsieve.support.numeric import Floats, Integers
 
@@ -32,6 +32,16 @@ class Coded:
         codes = self.codes[rows]
         used = np.bincount(codes, minlength=len(self.words)) > 0
         return Coded((np.cumsum(used) - 1)[codes], [self.words[word] for word in np.flatnonzero(used)])
+
+    def numbers(self, notation: Notation, header: str, place_of: Callable[[int], str]) -> Floats:
+        """Each row's number. `place_of` says where a row is, for the error."""
+        numbers = np.empty(len(self.words))
+        for code, word in enumerate(self.words):
+            try:
+                numbers[code] = notation.parse(word)
+            except ValueError:
+                raise not_a_number(place_of(int(np.argmax(self.codes == code))), header, word) from None
+        return numbers[self.codes]
 
 
 WholeColumns = Callable[[int], Coded | Floats]
