@@ -14,6 +14,7 @@ from mixsieve.errors import ChoiceError, InputError
 from mixsieve.io.columns import ColumnPreview, notation_of
 from mixsieve.io.grid import Body, Request
 from mixsieve.io.long_table import long_matrix
+from mixsieve.io.measures import measure_note
 from mixsieve.io.mistaken import check_is_matrix
 from mixsieve.io.roles import Roles, assign_roles, named_columns
 from mixsieve.io.rows import without_decoys, without_infinities, without_non_genes
@@ -136,7 +137,7 @@ def _tidied(matrix: Matrix, layout: Layout) -> Matrix:
 
 
 def _read(table: Table, columns: list[ColumnPreview], roles: Roles, layout: Layout) -> Body:
-    notation = notation_of(table, columns, roles.named or roles.values, layout)
+    notation = notation_of(table, [columns[place].cells for place in roles.named or roles.values], layout)
     as_text = sorted([*roles.annotations, *([] if roles.ids is None else [roles.ids])])
     return table.read(Request(table.header, as_text, roles.values, notation))
 
@@ -239,12 +240,7 @@ def _reading_notes(
         yield "The rows are precursors. To test proteins, give DIA-NN's `pg_matrix` file."
     numeric = [columns[place].header for place in roles.annotations if columns[place].numeric]
     declared = roles.declared
-    if declared.measure and (others := [name for name in declared.measures if name != declared.measure]):
-        yield (
-            f"Used the measure `{declared.measure}`. The table also has {quoted(others, 10)}"
-            + aside("layout.measure")
-            + "."
-        )
+    yield from measure_note(declared)
     if (
         table.samples is None
         and not declared.measures

@@ -63,10 +63,11 @@ def counts_rows(column: ColumnPreview) -> bool:
     return cells[:1] in (["0"], ["1"]) and all(cell == str(n) for n, cell in enumerate(cells, int(cells[0])))
 
 
-def notation_of(table: Table, columns: list[ColumnPreview], places: list[int], layout: Layout) -> Notation:
+def notation_of(table: Table, columns: Sequence[Sequence[str]], layout: Layout) -> Notation:
+    """From the first cells of the `columns` of values."""
     if decimal := layout.decimal or table.decimal:
         return Notation(decimal, certain=layout.decimal is not None)
-    cells = (cell for place in places[:200] for cell in columns[place].cells[:500])
+    cells = (cell for column in columns[:200] for cell in column[:500])
     return detect_notation(table.name, cells, semicolons=table.semicolons)
 
 

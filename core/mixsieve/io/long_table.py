@@ -53,7 +53,7 @@ def long_matrix(
     """None if the table has a column for each sample."""
     if (could := _candidates(table, columns, layout, sheet)) is None:
         return None
-    notation = notation_of(table, columns, could.values, layout)
+    notation = notation_of(table, [columns[place].cells for place in could.values], layout)
     words = [place for place in range(len(columns)) if place not in could.values]
     request = Request(table.header, words, could.values, notation)
     whole = (table.columns and table.columns(request)) or read_columns(table.read, request)

@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from mixsieve.data.aliases import Words, words_of
-from mixsieve.data.declared import Scale
+from mixsieve.data.declared import Declared, Scale
 from mixsieve.errors import ChoiceError, InputError
 from mixsieve.io.programs import Program
 from mixsieve.io.vocabulary import is_statistic, letters
@@ -121,6 +121,13 @@ def scale_of(measure: str, headers: Collection[str], program: Program | None) ->
     label = labels.pop() if len(labels) == 1 else ()
     scale = next((scale for word, scale in _WORDS.items() if word in label), None)
     return scale or (program.scale if program else None)
+
+
+def measure_note(declared: Declared) -> Iterator[str]:
+    """Only if there was a choice."""
+    if declared.measure and (others := [name for name in declared.measures if name != declared.measure]):
+        said = f"Used the measure `{declared.measure}`. The table also has {quoted(others, 10)}"
+        yield said + aside("layout.measure") + "."
 
 
 def amount_rank(header: str) -> int:

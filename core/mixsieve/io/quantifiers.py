@@ -8,21 +8,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mixsieve.data.cells import Notation, detect_notation, is_number
+from mixsieve.data.cells import is_number
 from mixsieve.data.declared import Declared, Scale
 from mixsieve.data.layout import Layout
 from mixsieve.data.matrix import ABUNDANCE, LENGTH, Matrix, texts
 from mixsieve.data.names import find_name
 from mixsieve.data.sheet import SheetFor
 from mixsieve.errors import InputError
+from mixsieve.io.columns import notation_of
 from mixsieve.io.grid import Request
-from mixsieve.io.measures import Measures
+from mixsieve.io.measures import Measures, measure_note
 from mixsieve.io.roles import named_by
 from mixsieve.io.rows import without_infinities, without_non_genes
 from mixsieve.io.table import Table
 from mixsieve.io.vocabulary import is_total, letters, names_samples
 from mixsieve.support.messages import aside, warning
-from mixsieve.support.text import quoted
 
 
 class _Quantifier(NamedTuple):
@@ -34,11 +34,12 @@ class _Quantifier(NamedTuple):
     length: str = ""
 
 
+_STRANDS = ("unstranded", "forward", "reverse")
 _QUANTIFIERS = (
     _Quantifier("Salmon", ("NumReads",), ("TPM",), "EffectiveLength"),
     _Quantifier("kallisto", ("est_counts",), ("tpm",), "eff_length"),
     _Quantifier("RSEM", ("expected_count",), ("TPM", "FPKM"), "effective_length"),
-    _Quantifier("STAR", ("unstranded", "forward", "reverse")),
+    _Quantifier("STAR", _STRANDS),
     _Quantifier(
         "STAR",
         ("unstranded", "stranded_first", "stranded_second"),
@@ -46,7 +47,6 @@ _QUANTIFIERS = (
     ),
 )
 _IDS = ("name", "targetid", "transcriptid", "geneid", "id")
-_STRANDS = ("unstranded", "forward", "reverse")
 # Of the reads that have a strand: the least share on one strand, and the most on either of an unstranded library.
 _STRANDED, _UNSTRANDED = 0.8, 0.65
 _SCALED_COUNTS = re.compile(r"length[\W_]*scaled|merged\.\w+_counts", re.I)
@@ -86,13 +86,8 @@ def read_quantified(table: Table, layout: Layout, sheet: SheetFor | None) -> Mat
     numbers = sorted({places[letters(measure)], *layers.values()})
     last = table.preview[-1]
     words = [p for p, header in enumerate(table.header) if p not in numbers and _is_text(header, last[p])]
-    if decimal := layout.decimal or table.decimal:
-        notation = Notation(decimal, certain=layout.decimal is not None)
-    else:
-        cells = (
-            cell for row in table.preview for place, cell in enumerate(row) if place not in (ids, *words)
-        )
-        notation = detect_notation(table.name, cells, semicolons=table.semicolons)
+    numeric = [cells for p, cells in enumerate(zip(*table.preview, strict=True)) if p not in (ids, *words)]
+    notation = notation_of(table, numeric, layout)
     body = table.read(Request(table.header, sorted({ids, *words}), numbers, notation))
     matrix = Matrix(
         table.name,
@@ -121,9 +116,7 @@ def read_quantified(table: Table, layout: Layout, sheet: SheetFor | None) -> Mat
         ),
     )
     if scales[measure] != "counts" or not program.counts[1:]:
-        others = quoted(name for name in scales if name != measure)
-        note = f"Used the measure `{measure}`. The table also has {others}" + aside("layout.measure") + "."
-        matrix = replace(matrix, notes=(*matrix.notes, note))
+        matrix = replace(matrix, notes=(*matrix.notes, *measure_note(matrix.declared)))
     return without_infinities(matrix)
 
 
