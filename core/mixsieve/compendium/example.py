@@ -25,9 +25,7 @@ def write_tiny_example(folder: StrPath) -> tuple[Input, Input]:
         return _write_experiment(Path(folder), stage, "af4_3v3", TINY_CONTRAST)
 
 
-def write_reference_example(
-    folder: StrPath, *, threads: int = 1, progress: Progress = silent
-) -> tuple[Input, Input, Input]:
+def write_reference_example(folder: StrPath, *, progress: Progress = silent) -> tuple[Input, Input, Input]:
     """Another experiment, and a reference of the other subtypes. One that is there already is not built again."""
     reference = Path(folder, "leukemia_49.reference.parquet")
     with staged_folder(folder, earlier=lambda: dict.fromkeys(_files("leukemia_3v3"), ANY_CONTENT)) as stage:
@@ -35,7 +33,7 @@ def write_reference_example(
         if not reference.exists():
             whole, sheet = read_matrix(example_paths()[0]), read_samples(_OTHERS_SHEET)
             others = Study(replace(whole, name=_OTHERS), sheet).only(sheet.samples)
-            build_from([others], stage / reference.name, threads=threads, progress=progress)
+            build_from([others], stage / reference.name, progress=progress)
         elif not is_reference(reference) or [study.name for study in read_reference(reference).studies] != [
             _OTHERS
         ]:

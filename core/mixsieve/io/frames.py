@@ -1,6 +1,7 @@
 """DataFrames, put through the same checks as files."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -50,7 +51,7 @@ def matrix_from_frame(
     if index is not None:
         header = [_label(index.name) or ("index" if "id" in header else "id"), *header]
         preview = [[_label(label), *row] for label, row in zip(top.index, preview, strict=True)]
-        layout = Layout(**{**vars(layout), "id_column": layout.id_column or header[0]})
+        layout = replace(layout, id_column=layout.id_column or header[0])
     table = Table(
         name=name, header=header, preview=preview, read=partial(_read, name, frame, index), decimal="."
     )

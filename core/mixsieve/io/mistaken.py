@@ -25,8 +25,6 @@ _MOST_SHEET_NUMBERS, _MOST_SHEET_ROWS = 8, 200
 
 
 def check_is_matrix(name: str, columns: Sequence[ColumnPreview], layout: Layout) -> None:
-    if layout.sample_columns or layout.samples_in_rows:
-        return
     headers = {letters(column.header) for column in columns}
     for signs, what in _KINDS.items():
         if headers.issuperset(signs):

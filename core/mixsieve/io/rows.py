@@ -13,7 +13,7 @@ from mixsieve.data.matrix import Matrix
 from mixsieve.data.names import repeated
 from mixsieve.io.vocabulary import COUNTER_SUMMARIES, is_sample_label, is_total, letters
 from mixsieve.support.messages import warning
-from mixsieve.support.numeric import Floats, Integers, Texts
+from mixsieve.support.numeric import Floats, Integers, Texts, row_blocks
 from mixsieve.support.text import count, listed, quoted
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
@@ -22,7 +22,6 @@ _DATE = re.compile(
     r"|\d{4}-\d\d-\d\d(?: [\d:]+)?|\d\d?[/.]\d\d?[/.]\d{4}",
     re.IGNORECASE,
 )
-_BLOCK_ROWS = 512
 # What a search engine marks as not to be tested: a pattern for the column's header, and one for the mark.
 _MARKED = {
     ("decoy", "decoys"): ("reverse|decoy", r"\+|true"),
@@ -143,9 +142,8 @@ def _compacted(values: Floats, kept: Integers) -> Floats:
     """The kept rows, moved up in place. Values that belong to a caller's DataFrame come read-only."""
     if not values.flags.writeable:
         return values[kept]
-    for start in range(0, len(kept), _BLOCK_ROWS):
-        rows = kept[start : start + _BLOCK_ROWS]
-        values[start : start + len(rows)] = values[rows]
+    for rows in row_blocks(len(kept), values.shape[1]):
+        values[rows] = values[kept[rows]]
     return values[: len(kept)]
 
 
