@@ -22,8 +22,8 @@ _GMX = re.compile(r"\.gmx(\.txt|\.gz)*$", re.IGNORECASE)
 _CURE = "Each line of a GMT file has a set's name, a description and its genes, with tabs between them."
 
 
-def read_gmt(path: Path, *, name: str = "") -> Collection:
-    source = Source(path, name or path.name)
+def read_gmt(path: Path) -> Collection:
+    source = Source(path, path.name)
     lines: dict[str, int] = {}
     vocabulary: dict[str, int] = {}
     descriptions, sets, members = [], [], 0
@@ -49,7 +49,7 @@ def read_gmt(path: Path, *, name: str = "") -> Collection:
             )
     if not members:
         raise InputError(f"`{source.name}` has no set with any genes. {_CURE}")
-    label = re.sub(r"(\.(gm[tx]|txt|gz))+$", "", Path(source.name).name, flags=re.IGNORECASE) or source.name
+    label = re.sub(r"(\.(gm[tx]|txt|gz))+$", "", path.name, flags=re.IGNORECASE) or source.name
     sizes = np.array([len(each) for each in sets])
     return Collection(
         label, list(lines), list(lines), descriptions, sizes, np.concatenate(sets), list(vocabulary)

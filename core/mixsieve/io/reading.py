@@ -112,11 +112,9 @@ def check_names(names: Sized, paths: Sized) -> None:
 class SheetFile:
     """A sample sheet's rows. Which of their cells name the samples depends on the matrix."""
 
-    def __init__(
-        self, path: str | PathLike[str], *, name: str | None = None, worksheet: str | None = None
-    ) -> None:
+    def __init__(self, path: str | PathLike[str], *, name: str | None = None) -> None:
         self._tables, errors = [], []
-        for _, grid in grids(Source(Path(path), name or Path(path).name), worksheet, silent):
+        for _, grid in grids(Source(Path(path), name or Path(path).name), None, silent):
             try:
                 self._tables.append(sheet_in(grid))
             except InputError as error:
@@ -137,15 +135,9 @@ class SheetFile:
         return max(sheets, key=lambda sheet: len(match_names(sheet.samples, matrix_samples)))
 
 
-def read_samples(
-    path: str | PathLike[str],
-    *,
-    matrix_samples: Sequence[str] = (),
-    name: str | None = None,
-    worksheet: str | None = None,
-) -> SampleSheet:
+def read_samples(path: str | PathLike[str], *, matrix_samples: Sequence[str] = ()) -> SampleSheet:
     """Read a sample sheet. `matrix_samples` help to find the column of names, and the worksheet."""
-    return SheetFile(path, name=name, worksheet=worksheet).sheet(matrix_samples)
+    return SheetFile(path).sheet(matrix_samples)
 
 
 def list_worksheets(path: str | PathLike[str]) -> tuple[str, ...]:
