@@ -14,7 +14,7 @@ import mixsieve
 from mixsieve.data import Matrix
 from mixsieve.data.matrix import texts
 from mixsieve.io import read_matrix, write_matrix
-from mixsieve.io.threads import thread_count
+from mixsieve.support.parallel import thread_count
 
 INTRO = "These studies are simulated. Time and memory grow in step with the number of values."
 

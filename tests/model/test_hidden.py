@@ -12,7 +12,7 @@ def random():
 
 def factors_of(values, sd=1.0):
     residuals = values - values.mean(axis=1, keepdims=True)
-    return find_factors(residuals, sd * np.ones(len(values)), values.shape[1] - 1)
+    return find_factors(residuals, np.arange(len(values)), sd * np.ones(len(values)), values.shape[1] - 1)
 
 
 def with_batch(random, genes=3000, samples=20, strength=1.0):

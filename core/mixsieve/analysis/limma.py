@@ -98,20 +98,20 @@ def fit_limma(prepared: Prepared, method: Method, progress: Progress = silent) -
         for each in fit.each
     )
     if weights is not None:
-        typical = np.median(weights[genes] / weights[genes].mean(axis=1, keepdims=True), axis=0)
+        tested = weights[genes]
+        typical = np.median(tested / tested.mean(axis=1, keepdims=True), axis=0)
         precision = Precision(weights, typical, typical)
     return Model(expression, method, precision, fit, tests, None, (), {})
 
 
 def _limma(study: Study, prepared: Prepared) -> Limma:
-    """Only the tested genes are fitted, which halves the time for counts."""
     expression, design = prepare_for_limma(study, prepared).expression, prepared.samples.design
     assert expression is not None
     assert design is not None
     genes, weights = ~expression.faint, expression.weights
-    values = expression.values if weights is None else expression.values[genes]
-    fit, tests = fit_model(values, design, None if weights is None else weights[genes]), {}
-    for hypothesis, effects in zip(fit.hypotheses, fit.effects, strict=True):
+    fit, tests = fit_model(expression.values, design, weights), {}
+    for hypothesis, whole in zip(fit.hypotheses, fit.effects, strict=True):
+        effects = whole.take(genes)
         p_value = laid_out(ebayes(effects, trend=weights is None).p_value, genes, len(genes))
         tested = ~np.isnan(p_value)
         tests[hypothesis.name] = LimmaTest(

@@ -28,7 +28,7 @@ from mixsieve.io import list_worksheets
 from mixsieve.io.download import checked_accession
 from mixsieve.io.folders import find_files, tables_in
 from mixsieve.io.measures import without_measure
-from mixsieve.io.threads import thread_count
+from mixsieve.support.parallel import thread_count
 from mixsieve.support.progress import Progress
 
 _CEL, _CHIP = re.compile(r"\.cel(\.gz)?$", re.IGNORECASE), re.compile(r"\.cdf|probe", re.IGNORECASE)

@@ -12,11 +12,11 @@ from mixsieve.compendium.gathering import gather_studies
 from mixsieve.compendium.studies import BUILD_DEFAULTS, build_from
 from mixsieve.data import Layout
 from mixsieve.io.download import cache_folder
-from mixsieve.io.threads import thread_count
 from mixsieve.reference import Reference
 from mixsieve.reference import read_reference as read_reference
 from mixsieve.reference.jobs import start_workers
 from mixsieve.reference.shipped import builtin_reference as builtin_reference
+from mixsieve.support.parallel import thread_count
 from mixsieve.support.progress import Progress
 
 

@@ -47,7 +47,8 @@ def missing_codes(values: Floats, to_log2: float = 1) -> list[float]:
     """The numbers, such as −99, that stand for a missing value: the usual codes, far from all other values."""
     ends = {float(np.fmin.reduce(values, axis=None)), float(np.fmax.reduce(values, axis=None))}
     suspects = sorted(end for end in ends if abs(end) in _CODES or end in (0, -1))
-    if not suspects:
+    # Beside 0 or −1, the other values must be logarithms, which counts are too high for.
+    if not suspects or (max(ends) > _log_ceiling(np.inf) and all(abs(end) <= 1 for end in suspects)):
         return []
     others = np.isin(values, suspects, invert=True)
     lowest = np.fmin.reduce(values, axis=None, where=others, initial=np.inf)

@@ -126,7 +126,7 @@ def subsample(
         small = Design.of_groups((contrast[0],) * size + (contrast[1],) * size, contrast)
         part = replace(expression, values=expression.values.take(drawn, axis=1))
         if part.counted and part.weights is not None:
-            part = replace(part, counted=replace(part.counted, weights=part.weights.take(drawn, axis=1)))
+            part = replace(part, counted=replace(part.counted, weights=part.weights[:].take(drawn, axis=1)))
 
         @cache
         def fit(weighted: bool) -> HypothesisFit:

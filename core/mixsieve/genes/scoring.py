@@ -16,7 +16,7 @@ from mixsieve.stats.adjusted import without_factors
 from mixsieve.stats.fitting import HypothesisFit
 from mixsieve.stats.moderated import posterior_variance, trend_prior
 from mixsieve.stats.scores import Prior, Scores, against
-from mixsieve.support.numeric import Floats, Integers
+from mixsieve.support.numeric import Floats, Integers, Rows
 
 MOST_PRIOR_DF = 4.0
 """The sets all share the same few samples' noise, so their agreement on a variance is worth less than it seems."""
@@ -33,7 +33,7 @@ def gene_prior(fit: HypothesisFit, rows: Integers) -> Prior:
     return Prior(fit.shared.noise.prior.variance[places[rows]], fit.shared.noise.prior.df[places[rows]])
 
 
-def standardised(fit: HypothesisFit, rows: Integers, weights: Floats, prior: Prior) -> Floats:
+def standardised(fit: HypothesisFit, rows: Integers, weights: Rows, prior: Prior) -> Floats:
     """(genes, samples): the weighted residuals if the hypothesis is true, over each gene's moderated SD.
 
     A missing value gives 0. The SD includes the effect, so it is blind to the labels, and no one gene can carry a set.

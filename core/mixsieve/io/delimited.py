@@ -18,9 +18,8 @@ from mixsieve.io.arrow_block import read_block
 from mixsieve.io.grid import Body, Request, Row, convert_rows, cut_short
 from mixsieve.io.limits import MOST_LINE_BYTES, MOST_PREAMBLE_BYTES, MOST_ROWS, check_size
 from mixsieve.io.source import Source
-from mixsieve.io.threads import thread_count
 from mixsieve.io.whole_columns import WholeColumns, check_cells, text_columns
-from mixsieve.support.parallel import in_order
+from mixsieve.support.parallel import in_order, thread_count
 from mixsieve.support.progress import Progress, share_of
 
 if TYPE_CHECKING:

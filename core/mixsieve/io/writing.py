@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from io import BytesIO
-from itertools import groupby
+from itertools import groupby, pairwise
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -15,12 +15,12 @@ from numpy.typing import ArrayLike, NDArray
 from pyarrow import csv
 
 from mixsieve.data.matrix import Matrix, row_positions
-from mixsieve.io.threads import thread_count
 from mixsieve.support.numeric import Floats, row_blocks
-from mixsieve.support.parallel import in_order
+from mixsieve.support.parallel import in_order, thread_count
 
 _Spell = Callable[[Floats], list[str]]
 _NEEDS_QUOTES = re.compile(r'[\t\r\n]|^"')
+_USUAL_NUMBERS = 2**19
 _BOOLEANS = np.array(["false", "true"], dtype=object)
 
 
@@ -45,15 +45,36 @@ def write_matrix(
     headers = [matrix.id_column, *matrix.annotations, *matrix.samples]
 
     def block(rows: slice) -> list[NDArray[Any]]:
-        names = (column[picked[rows]] for column in (matrix.ids, *matrix.annotations.values()))
-        values = matrix.values[picked[rows]]
-        return [*names, values if decimals is None else values.round(decimals)]
+        return [column[picked[rows]] for column in (matrix.ids, *matrix.annotations.values(), matrix.values)]
 
-    # Arrow spells fixed decimals in half the time, but they cannot be missing or huge.
     spell: _Spell = spelled_rows
+    # Fixed decimals cannot be missing or huge.
     if decimals and -1e9 < matrix.values.min(initial=0) <= matrix.values.max(initial=0) < 1e9:
         spell = partial(_with_decimals, decimals=decimals)
-    _write(path, headers, map(block, _blocks(len(picked), len(headers))), spell)
+    if len(picked) * len(matrix.samples) > 20 * _USUAL_NUMBERS:
+        spell = _looking_up(spell, decimals)
+    _write(path, headers, map(block, _blocks(len(picked), len(headers))), partial(_rounded, spell, decimals))
+
+
+def _rounded(spell: _Spell, decimals: int | None, values: Floats) -> list[str]:
+    return spell(values if decimals is None else values.round(decimals))
+
+
+def _looking_up(spell: _Spell, decimals: int | None) -> _Spell:
+    """A large matrix has the same counts or logarithms over and over, so each is spelled once."""
+    unit, below = 10 ** (decimals or 0), _USUAL_NUMBERS // 4 if decimals else 0
+    usual = [f"\t{each}" for each in spell(np.arange(-below, _USUAL_NUMBERS - below)[:, None] / unit)]
+    table = arrow_texts(usual)
+
+    def looked_up(values: Floats) -> list[str]:
+        places = np.rint(values * unit) + below
+        if not (0 <= places.min() <= places.max() < len(table) and ((places - below) / unit == values).all()):
+            return spell(values)
+        _, ends, letters = table.take(arrow_array(places.astype(np.int32).ravel())).buffers()
+        text, rows = str(letters, "ascii"), np.frombuffer(ends, np.int32, values.size + 1)[:: values.shape[1]]
+        return [text[start + 1 : end] for start, end in pairwise(rows.tolist())]
+
+    return looked_up
 
 
 def spelled_rows(values: Floats) -> list[str]:
@@ -64,12 +85,12 @@ def spelled_rows(values: Floats) -> list[str]:
     spelled = _as_text(list(map(arrow_array, columns)))
     if not np.isfinite(values).all():
         spelled = spelled.replace("nan", "NA").replace("inf", "Inf")
-    return spelled.splitlines()
+    return spelled.split("\n")[:-1]
 
 
 def _with_decimals(values: Floats, decimals: int) -> list[str]:
     columns = np.ascontiguousarray(np.rint(values.T * 10**decimals), np.int64)
-    return _as_text([arrow_array(each).view(pa.decimal64(18, decimals)) for each in columns]).splitlines()
+    return _as_text([arrow_array(each).view(pa.decimal64(18, decimals)) for each in columns]).split("\n")[:-1]
 
 
 def _as_text(columns: list[pa.Array]) -> str:
@@ -82,6 +103,14 @@ def arrow_array(numbers: NDArray[Any]) -> pa.Array:
     """Of a contiguous column. `pa.array` would import pandas, which takes longer than most tables do to write."""
     return pa.Array.from_buffers(
         pa.from_numpy_dtype(numbers.dtype), len(numbers), [None, pa.py_buffer(numbers)]
+    )
+
+
+def arrow_texts(cells: Iterable[str]) -> pa.Array:
+    encoded = [cell.encode() for cell in cells]
+    ends = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    return pa.Array.from_buffers(
+        pa.string(), len(encoded), [None, *map(pa.py_buffer, (ends, b"".join(encoded)))]
     )
 
 
@@ -112,7 +141,8 @@ def _fields(arrays: Sequence[NDArray[Any]], spell: _Spell) -> Iterator[list[str]
     """One piece of text for each row of a column, or of neighbouring columns of numbers."""
     for numeric, run in groupby(arrays, lambda array: array.dtype.kind in "iuf"):
         if numeric:
-            yield spell(np.column_stack([_floats(array) for array in run]))
+            first, *more = map(_floats, run)
+            yield spell(np.column_stack([first, *more]) if more or first.ndim == 1 else first)
         else:
             for array in run:
                 plain = array.dtype.kind == "b" and not hasattr(array, "mask")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mixsieve.model.design import Design
-from mixsieve.model.least_squares import inverse_root
+from mixsieve.model.least_squares import ALIASED
 from mixsieve.model.variables import Factor, Measure, distinct_within
 from mixsieve.support.numeric import Flags, Floats, by_level, row_blocks
 from mixsieve.support.parallel import one_blas_thread
@@ -49,8 +49,10 @@ def _estimators(asked: Floats, terms: Floats, present: Flags) -> Floats:
     """(genes, samples, terms): what gives the terms' least-squares effects; the smallest, if several fit."""
 
     def inverse(columns: Floats) -> Floats:
-        root = inverse_root(columns.mT @ columns)[0]
-        return np.asarray(columns @ root @ root.mT)
+        strengths, axes = np.linalg.eigh(columns.mT @ columns)
+        return np.asarray(
+            columns @ (axes / np.where(strengths > ALIASED, strengths, np.inf)[:, None]) @ axes.mT
+        )
 
     asked, terms = asked * present[:, :, None], terms * present[:, :, None]
     return inverse(terms - asked @ (inverse(asked).mT @ terms))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mixsieve.support.numeric import Flags, Floats, Integers
+from mixsieve.support.numeric import Flags, Floats, Integers, by_blocks
 from mixsieve.support.parallel import one_blas_thread
 
 HALF_ALIGNED = 1.7
@@ -69,21 +69,23 @@ class Alignment:
         return self.removed * self.z / np.sqrt(self.factors.df)
 
 
-def find_factors(residuals: Floats, sd: Floats, df: int) -> Factors:
-    """The principal components of (genes, samples) weighted residuals, each gene over its moderated SD.
+def find_factors(residuals: Floats, rows: Integers, sd: Floats, df: int) -> Factors:
+    """The principal components of those rows of weighted residuals, each gene over its moderated SD.
 
-    The genes must be in an order that does not depend on the file's.
+    The rows must be in an order that does not depend on the file's.
     """
-    rows = slice(None, None, -(-residuals.size // _MOST_VALUES))
-    standard = residuals[rows] / sd[rows, None]
+    some = slice(None, None, -(-len(rows) * residuals.shape[1] // _MOST_VALUES))
+    standard = residuals[rows[some]]
+    standard /= sd[some, None]
     with one_blas_thread():
         strengths, scores = _leading(standard)
-    shares = strengths / (np.square(standard).sum() or 1)
+    shares = strengths / (np.einsum("gs,gs->", standard, standard) or 1)
     # Independent genes give no component a larger share than this (Marchenko and Pastur).
     edge = (1 + np.sqrt(df / len(standard))) ** 2 / df
     shares, scores = shares[shares > edge], scores[shares > edge]
     scores *= np.where((scores**3).sum(axis=1) < 0, -1, 1)[:, None]
-    return Factors(scores, shares, 1 - edge / shares, np.einsum("ks,gs->kg", scores, residuals), df)
+    loadings = by_blocks(lambda block: np.einsum("ks,gs->kg", scores, residuals[block]), residuals)
+    return Factors(scores, shares, 1 - edge / shares, loadings.take(rows, axis=1), df)
 
 
 def alignment_of(factors: Factors, effect: Floats, sd: Floats) -> Alignment:

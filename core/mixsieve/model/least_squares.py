@@ -1,31 +1,37 @@
 """Weighted least squares of many genes on one model matrix.
 
-Sums run along each gene's own row, never through BLAS, so no gene's result depends on its neighbours.
+Here the genes lie along the last axis, as NumPy is slow along a short one. So each sum over the samples is taken in
+their order, never through BLAS, and no gene's result depends on its neighbours.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from mixsieve.support.numeric import Flags, Floats, Integers, row_blocks
+from mixsieve.support.numeric import Flags, Floats, Integers, Rows, by_blocks
+from mixsieve.support.parallel import in_threads
 
 # A residual this small beside the gene's values is rounding error, not noise.
 _ROUNDING = 1e-12
 # Under weights of at most 1, a direction with a smaller sum of squares than this is not in the model.
-_ALIASED = 1e-10
+ALIASED = 1e-10
+# A lot of genes has about the first number of values. It grows toward the second to hold that many genes.
+_LOT, _LARGEST_LOT, _FEWEST_IN_LOT = 2**16, 2**22, 64
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """Of some genes. An array with one row holds for them all."""
+    """Of some genes. An array with room for one gene holds for them all."""
 
     estimates: Floats
-    """(genes, contrasts); NaN where the gene's values cannot give one."""
+    """(contrasts, genes); NaN where the gene's values cannot give one."""
     variances: Floats
-    """(genes, contrasts): those of the estimates, for noise of variance 1."""
+    """(contrasts, genes): those of the estimates, for noise of variance 1."""
     residuals: Floats
-    """(genes, samples), each times the root of its weight."""
+    """(samples, genes), each times the root of its weight."""
+    squares: Floats
     df: Floats
 
 
@@ -62,157 +68,189 @@ class LinearModel:
             np.einsum("ab,bs->as", free, terms), np.empty((0, len(free))), block, self.block_variance
         )
 
-    def solve(self, values: Floats, weights: Floats) -> Iterator[tuple[Integers, Solution]]:
+    def solve(self, values: Floats, weights: Rows) -> Iterator[tuple[Integers, Solution]]:
         """Each lot of genes, by their rows, with its solution. `weights` has a row a gene, or one for all."""
         genes, samples = values.shape
-        gaps = np.concatenate(
-            [np.isnan(values[rows]).sum(axis=1) for rows in row_blocks(genes, samples)] or [[]]
-        )
-        # A few gaps are cheaper to take out of the shared fit than a fit of the gene's own.
-        most = 0 if samples > genes else len(self.terms) // 2
-        shared = (gaps <= most) & (len(weights) == 1)
-        if shared.any():
-            yield from self._solve_shared(values, weights, np.where(shared, gaps, -1))
-        for rows in _lots(~shared, samples * max(len(self.terms), 1)):
-            own = weights if len(weights) == 1 else weights[rows]
-            yield rows, _Fit(self, np.where(np.isnan(values[rows]), 0, own), own).solve(values[rows])
+
+        def alone(rows: Integers) -> Solution:
+            own, lot = _turned(weights, rows if len(weights) > 1 else [0]), _turned(values, rows)
+            gaps = np.isnan(lot)
+            return _Fit(self, np.where(gaps, 0, own) if gaps.any() else own, own).solve(lot)
+
+        shared = np.zeros(genes, bool)
+        if len(weights) == 1:
+            gaps = by_blocks(lambda rows: _gaps_in(values[rows]), values)
+            # A few gaps are cheaper to take out of the shared fit than a fit of the gene's own.
+            shared = gaps <= (0 if samples > genes else len(self.terms) // 2)
+            if shared.any():
+                yield from self._solve_shared(values, _turned(weights, [0]), np.where(shared, gaps, -1))
+        yield from _in_lots(alone, ~shared, samples * max(len(self.terms), 1))
 
     def influence(self, weights: Floats) -> tuple[Floats, Floats]:
         """With fixed effects and one weight a sample: 1 − its leverage, and each contrast's whitened estimator."""
-        return _Fit(self, weights[None], weights[None]).influence()
+        return _Fit(self, weights[:, None], weights[:, None]).influence()
 
     def whitened(self, rows: Floats) -> Floats:
         """(rows, samples) as the fit sees them when all weights are 1."""
-        return _Centring(self, *np.ones((2, 1, len(self.block))))(rows[None])[0][0]
+        return _Centring(self, *np.ones((2, len(self.block), 1)))(rows[..., None])[0][..., 0]
+
+    @cached_property
+    def _levels(self) -> tuple[Integers, list[tuple[Integers, Integers]]]:
+        """Each sample's level, counted from 0; and for each size of level, those levels and their samples."""
+        _, levels, sizes = np.unique(self.block, return_inverse=True, return_counts=True)
+        order = np.lexsort((levels, sizes[levels]))
+        return levels, [
+            (np.flatnonzero(sizes == size), order[sizes[levels[order]] == size].reshape(-1, size))
+            for size in sorted(set(sizes.tolist()))
+        ]
 
     def _solve_shared(
         self, values: Floats, weights: Floats, gaps: Integers
     ) -> Iterator[tuple[Integers, Solution]]:
         """A missing value is fitted exactly by a term of its own, and such terms can be added afterwards."""
         samples, fit = values.shape[1], _Fit(self, weights, weights)
-        for rows in _lots(gaps == 0, samples):
-            yield rows, fit.solve(values[rows])
+        yield from _in_lots(lambda rows: fit.solve(_turned(values, rows)), gaps == 0, samples)
         if gaps.max() <= 0:
             return
-        alone, top = fit.solve(np.eye(samples)), np.sqrt(weights.max())
-        for number in np.unique(gaps[gaps > 0]):
-            for rows in _lots(gaps == number, samples * number // 4):
-                filled = fit.solve(values[rows])
-                missing = np.nonzero(np.isnan(values[rows]))[1].reshape(len(rows), -1)
-                terms = _Projection(alone.residuals[missing] / top, alone.estimates[missing].mT / top)
-                shifts, residuals = terms.split(filled.residuals)
-                estimates, variances = filled.estimates - shifts, filled.variances + terms.variances
-                yield (
-                    rows,
-                    _rounded(values[rows], top, estimates, variances, residuals, filled.df - terms.rank),
+        unit, top = fit.solve(np.eye(samples)), np.sqrt(weights.max())
+
+        def with_gaps(rows: Integers) -> Solution:
+            filled = fit.solve(lot := _turned(values, rows))
+            missing = np.nonzero(np.isnan(lot.T))[1].reshape(len(rows), -1).T
+            terms = _Projection(
+                *(
+                    each.take(missing, axis=1).swapaxes(0, 1) / top
+                    for each in (unit.residuals, unit.estimates)
                 )
+            )
+            shifts, residuals = terms.split(filled.residuals)
+            estimates, variances = filled.estimates - shifts, filled.variances + terms.variances
+            return _rounded(lot, top, estimates, variances, residuals, filled.df - terms.rank)
 
-
-def inverse_root(products: Floats) -> tuple[Floats, Floats]:
-    """For a stack of symmetric matrices: R, where RR' is the pseudo-inverse, and the axes that each lacks."""
-    strengths, axes = np.linalg.eigh(products)
-    spanned = (strengths > _ALIASED)[:, None]
-    return axes * spanned / np.sqrt(np.where(spanned, strengths[:, None], 1)), axes * ~spanned
+        for number in np.unique(gaps[gaps > 0]):
+            yield from _in_lots(with_gaps, gaps == number, samples * number)
 
 
 class _Projection:
-    """Onto (genes, columns, samples) terms, which may be redundant, with (genes, contrasts, columns)."""
+    """Onto (columns, samples, genes) terms, which may be redundant, with (columns, contrasts, genes)."""
 
     def __init__(self, terms: Floats, contrasts: Floats) -> None:
-        self._terms = terms
-        self._root, lacking = inverse_root(np.einsum("gas,gbs->gab", terms, terms))
-        self.rank = self._root.any(axis=1).sum(axis=1)
-        self.roots = np.einsum("gca,gab->gcb", contrasts, self._root)
-        stray = np.abs(np.einsum("gca,gab->gcb", contrasts, lacking)).sum(axis=2)
-        self.roots[stray > 1e-6] = np.nan
-
-    @property
-    def variances(self) -> Floats:
-        return np.square(self.roots).sum(axis=2)
-
-    @property
-    def basis(self) -> Floats:
-        """The first gene's orthonormal (axes, samples)."""
-        return np.einsum("ab,as->bs", self._root[0], self._terms[0])
+        """Gram and Schmidt's, with each step done to the contrasts too."""
+        self.basis, self.roots = np.empty(terms.shape), np.empty(contrasts.shape)
+        self.rank, stray = np.zeros(terms.shape[2], np.intp), np.zeros(contrasts.shape[1:], bool)
+        for place, (term, asked) in enumerate(zip(terms, contrasts, strict=True)):
+            if place:
+                shift, term = _split(self.basis[:place], self.roots[:place], term)
+                asked = asked - shift
+            size = np.einsum("sg,sg->g", term, term)
+            spanned = size > ALIASED
+            scale = spanned / np.sqrt(np.maximum(size, ALIASED))
+            self.basis[place], self.roots[place] = term * scale, asked * scale
+            self.rank += spanned
+            stray |= ~spanned & (np.abs(asked) > 1e-6)
+        self.variances = np.where(stray, np.nan, np.einsum("acg,acg->cg", self.roots, self.roots))
 
     def split(self, values: Floats) -> tuple[Floats, Floats]:
         """The contrasts' estimates, and the residuals."""
-        along = np.einsum("gab,ga->gb", self._root, np.einsum("gas,gs->ga", self._terms, values))
-        fitted = np.einsum("gas,ga->gs", self._terms, np.einsum("gab,gb->ga", self._root, along))
-        return np.einsum("gcb,gb->gc", self.roots, along), values - fitted
+        return _split(self.basis, self.roots, values)
+
+
+def _split(basis: Floats, roots: Floats, values: Floats) -> tuple[Floats, Floats]:
+    along = np.einsum("asg,sg->ag", basis, values)
+    left = values - np.einsum("asg,ag->sg", basis, along) if len(basis) else values
+    return np.einsum("acg,ag->cg", roots, along), left
 
 
 class _Centring:
-    """Takes the block out of (genes, rows, samples), wholly or in part, and multiplies by the weights' roots."""
+    """Takes the block out of (…, samples, genes), wholly or in part, and multiplies by the weights' roots."""
 
     def __init__(self, model: LinearModel, weights: Floats, whole: Floats) -> None:
         """`whole` has the weights of the missing values too. Their mean is the unit of the block's variance."""
-        self._order = np.argsort(model.block, kind="stable")
-        _, self._starts, places = np.unique(model.block[self._order], return_index=True, return_inverse=True)
-        self.levels = places[np.argsort(self._order)]
-        self.weights = weights[:, None]
-        totals = self._sums(self.weights)
+        self.levels, self._members = model._levels
+        self.weights, self._roots = weights, np.sqrt(weights)
+        totals = self._sums(weights)
         self.seen, fixed = totals > 0, np.isinf(model.block_variance)
-        self.df = self.seen.sum(axis=(1, 2)) * fixed
-        unit = whole.mean(axis=1)[:, None, None]
-        share = 1 if fixed else 1 - (1 + model.block_variance * totals / unit) ** -0.5
+        self.df = self.seen.sum(axis=0) * fixed
+        share = 1 if fixed else 1 - (1 + model.block_variance * totals / whole.mean(axis=0)) ** -0.5
         self.scales = share / np.where(self.seen, totals, np.inf)
 
     def __call__(self, rows: Floats) -> tuple[Floats, Floats]:
-        """The centred rows, and the (genes, rows, levels) means that they lost."""
+        """The centred rows, and the (…, levels, genes) means that they lost."""
         means = self._sums(rows * self.weights) * self.scales
-        return np.ascontiguousarray((rows - means.take(self.levels, axis=2)) * np.sqrt(self.weights)), means
+        centred = means.take(self.levels, axis=-2)
+        np.subtract(rows, centred, out=centred)
+        centred *= self._roots
+        return centred, means
 
     def _sums(self, rows: Floats) -> Floats:
-        return np.add.reduceat(rows.take(self._order, axis=2), self._starts, axis=2)
+        sums = np.empty((*rows.shape[:-2], self.levels.max() + 1, rows.shape[-1]))
+        for levels, samples in self._members:
+            sums[..., levels, :] = rows.take(samples, axis=-2).sum(axis=-2)
+        return sums
 
 
 class _Fit:
-    """A model under (genes, samples) weights."""
+    """A model under (samples, genes) weights."""
 
     def __init__(self, model: LinearModel, weights: Floats, whole: Floats) -> None:
-        top = np.maximum(whole.max(axis=1, keepdims=True), np.finfo(float).tiny)
+        top = np.maximum(whole.max(axis=0), np.finfo(float).tiny)
         self._top = np.sqrt(top)
-        self._centred = centred = _Centring(model, weights / top, whole / top + (whole == 0).all())
-        terms, means = centred(model.terms[None])
-        none = np.zeros((len(model.contrasts), means.shape[2]))
+        self._centred = centred = _Centring(model, weights / top, whole / top + (not whole.any()))
+        terms, means = centred(model.terms[..., None])
+        none = np.zeros((len(model.contrasts), means.shape[1]))
         self._of_levels = none if model.of_levels is None else model.of_levels
         # A level's effect is its mean, less what the other terms explain of that.
-        self._terms = _Projection(terms, model.contrasts - np.einsum("cl,gal->gca", self._of_levels, means))
-        self._df = (weights > 0).sum(axis=1) - centred.df - self._terms.rank
+        contrasts = model.contrasts.T[..., None] - np.einsum("cl,alg->acg", self._of_levels, means)
+        self._terms = _Projection(terms, contrasts)
+        self._df = (weights > 0).sum(axis=0) - centred.df - self._terms.rank
+        variances = self._terms.variances + np.einsum("cl,lg->cg", self._of_levels**2, centred.scales)
+        if not centred.seen.all():
+            variances[(self._of_levels != 0) @ ~centred.seen] = np.nan
+        self._variances = variances / top
 
     def influence(self) -> tuple[Floats, Floats]:
-        basis, centred = self._terms.basis, self._centred
-        weights, scales = centred.weights[0, 0], centred.scales[0, 0, centred.levels]
+        basis, centred = self._terms.basis[..., 0], self._centred
+        weights, scales = centred.weights[:, 0], centred.scales[centred.levels, 0]
         free = np.maximum(1 - weights * scales - np.square(basis).sum(axis=0), 0)
         by_levels = self._of_levels[:, centred.levels] * np.sqrt(weights) * scales
-        return free, np.einsum("cb,bs->cs", self._terms.roots[0], basis) + by_levels
+        return free, np.einsum("ac,as->cs", self._terms.roots[..., 0], basis) + by_levels
 
     def solve(self, values: Floats) -> Solution:
-        # Measured from the gene's lowest value, a constant gene is exactly 0.
-        shifted = np.nan_to_num(values - np.fmin.reduce(values, axis=1, keepdims=True), copy=False)
-        centred, means = self._centred(shifted[:, None])
-        estimates, residuals = self._terms.split(centred[:, 0])
-        estimates += np.einsum("cl,gl->gc", self._of_levels, means[:, 0])
-        variances = self._terms.variances + np.einsum(
-            "cl,gl->gc", self._of_levels**2, self._centred.scales[:, 0]
-        )
-        if not self._centred.seen.all():
-            variances[~self._centred.seen[:, 0] @ (self._of_levels != 0).T] = np.nan
-        return _rounded(
-            values, self._top, estimates, variances / self._top**2, residuals * self._top, self._df
-        )
+        # Measured from the gene's lowest value, a constant gene is exactly 0. So is a missing value.
+        shifted = values - np.fmin.reduce(values, axis=0)
+        centred, means = self._centred(np.fmax(shifted, 0, out=shifted))
+        estimates, residuals = self._terms.split(centred)
+        estimates += np.einsum("cl,lg->cg", self._of_levels, means)
+        residuals *= self._top
+        return _rounded(values, self._top, estimates, self._variances, residuals, self._df)
 
 
 def _rounded(
     values: Floats, top: Floats, estimates: Floats, variances: Floats, residuals: Floats, df: Floats
 ) -> Solution:
-    noise = _ROUNDING * np.fmax.reduce(np.abs(values), axis=1, keepdims=True)
+    noise = _ROUNDING * np.fmax(np.fmax.reduce(values, axis=0), -np.fmin.reduce(values, axis=0))
     estimates[np.abs(estimates) <= noise] = 0
-    residuals[(np.abs(residuals) <= noise * top).all(axis=1)] = 0
-    return Solution(np.where(np.isnan(variances), np.nan, estimates), variances, residuals, df)
+    squares = np.einsum("sg,sg->g", residuals, residuals)
+    exact = squares <= len(residuals) * (noise * top) ** 2
+    residuals[:, exact], squares[exact] = 0, 0
+    return Solution(np.where(np.isnan(variances), np.nan, estimates), variances, residuals, squares, df)
 
 
-def _lots(genes: Flags, width: int) -> Iterator[Integers]:
+def _turned(table: Rows, rows: Integers | list[int]) -> Floats:
+    return np.ascontiguousarray(table[np.asarray(rows)].T, np.float64)
+
+
+def _gaps_in(values: Floats) -> Integers:
+    missing = np.isnan(values)
+    return missing.sum(axis=1) if missing.any() else np.zeros(len(values), np.intp)
+
+
+def _in_lots(
+    solve: Callable[[Integers], Solution], genes: Flags, width: int
+) -> Iterator[tuple[Integers, Solution]]:
     rows = np.flatnonzero(genes)
-    return (rows[block] for block in row_blocks(len(rows), width))
+    size = max(_LOT // width, min(_LARGEST_LOT // width, _FEWEST_IN_LOT), 2)
+    lots = [rows[start : start + size] for start in range(0, len(rows), size)]
+    # NumPy would sum a lone gene's samples in another order.
+    lots = [lot.repeat(2) if len(lot) == 1 else lot for lot in lots]
+    return zip(lots, in_threads(solve, lots), strict=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import accumulate, pairwise, starmap
 
 import numpy as np
@@ -11,7 +12,7 @@ from mixsieve.model.design import Design
 from mixsieve.model.effects import Effects, Stratum
 from mixsieve.model.hypotheses import Hypothesis, hypotheses_of
 from mixsieve.model.least_squares import LinearModel, Solution
-from mixsieve.support.numeric import Floats, row_moments
+from mixsieve.support.numeric import Floats, Rows, row_moments
 from mixsieve.support.progress import Progress, silent
 
 
@@ -29,7 +30,7 @@ class Fit:
 def fit_model(
     values: Floats,
     design: Design,
-    weights: Floats | None = None,
+    weights: Rows | None = None,
     *,
     residuals: bool = False,
     progress: Progress = silent,
@@ -38,16 +39,15 @@ def fit_model(
 
     `weights` are precisions: one for each value, or one for each sample. A weight of 0 leaves a value out.
     """
-    weights = np.atleast_2d(np.ones(values.shape[1]) if weights is None else weights)
+    weights = np.ones(values.shape[1]) if weights is None else weights
+    weights = np.atleast_2d(weights) if isinstance(weights, np.ndarray) else weights
     hypotheses = hypotheses_of(design)
     model = model_of(design, hypotheses)
     if not (nesting := subjects.nesting_of(design)):
         kept = np.empty(values.shape) if residuals else None
         return Fit(hypotheses, _effects(values, weights, model, hypotheses, progress, kept), residuals=kept)
 
-    def noise(part: LinearModel) -> Stratum:
-        return _solve(values, weights, part.without_contrasts(), (), progress)[0]
-
+    noise = partial(noise_about, values=values, weights=weights, progress=progress)
     within = [noise(replace(model, block=codes)) for codes in nesting]
     model = replace(model, block=nesting[0], block_variance=0)
     ratio = subjects.variance_ratio(design, noise(model), within[0])
@@ -77,7 +77,12 @@ def model_of(design: Design, hypotheses: Sequence[Hypothesis] = ()) -> LinearMod
     return LinearModel(terms[means:], rows[:, means:], cells, of_levels=rows[:, filled])
 
 
-def residuals_of(model: LinearModel, values: Floats, weights: Floats) -> tuple[Floats, Floats]:
+def noise_about(model: LinearModel, values: Floats, weights: Rows, progress: Progress = silent) -> Stratum:
+    """Each gene's residual variance, with its df."""
+    return _solve(values, weights, model.without_contrasts(), (), progress)[0]
+
+
+def residuals_of(model: LinearModel, values: Floats, weights: Rows) -> tuple[Floats, Floats]:
     """As `Fit.residuals`, with each gene's df."""
     residuals = np.empty(values.shape)
     return residuals, _solve(values, weights, model, (), silent, residuals)[0].df
@@ -88,7 +93,7 @@ def any_effect(
 ) -> tuple[Floats, Floats, Floats, Floats]:
     """The sum of squares and df of all that the design asks about, then those of the residuals."""
     weights = np.ones((1, values.shape[1])) if weights is None else weights
-    fits = (_solve(values, weights, each, (), silent)[0] for each in _without_and_with_questions(design))
+    fits = (noise_about(each, values, weights) for each in _without_and_with_questions(design))
     explained, left = subjects.strata_of(*fits)
     return (
         np.nan_to_num(explained.variance) * explained.df,
@@ -133,7 +138,7 @@ def influence(
 
 def _effects(
     values: Floats,
-    weights: Floats,
+    weights: Rows,
     model: LinearModel,
     hypotheses: Sequence[Hypothesis],
     progress: Progress,
@@ -145,7 +150,7 @@ def _effects(
     def mean_square(hypothesis: Hypothesis, rows: slice, difference: Floats, variance: Floats) -> Floats:
         if hypothesis.signed:
             return difference**2 / variance
-        null = _solve(values, weights, model.under_null(rows), (), progress)[0]
+        null = noise_about(model.under_null(rows), values, weights, progress)
         # A gene with no difference has a sum of squares of exactly 0, and one with no answer has none.
         return subjects.strata_of(null, noise)[0].variance * np.sign(difference)
 
@@ -168,7 +173,7 @@ def _effects(
 
 def _solve(
     values: Floats,
-    weights: Floats,
+    weights: Rows,
     model: LinearModel,
     hypotheses: Sequence[Hypothesis],
     progress: Progress,
@@ -180,19 +185,19 @@ def _solve(
     answers = np.empty((len(hypotheses), 2, genes))
     for rows, solution in model.solve(values, weights):
         progress("Testing the genes", done / genes)
-        squares[rows], df[rows] = np.square(solution.residuals).sum(axis=1), solution.df
+        squares[rows], df[rows] = solution.squares, solution.df
         for answer, hypothesis, own in zip(answers, hypotheses, _rows_of(hypotheses), strict=True):
             answer[:, rows] = np.broadcast_arrays(*_answer(solution, hypothesis, own))
         if residuals is not None:
-            residuals[rows] = solution.residuals
+            residuals[rows] = solution.residuals.T
         done += len(rows)
     return Stratum(squares / np.where(df > 0, df, np.nan), df), answers
 
 
 def _answer(solution: Solution, hypothesis: Hypothesis, rows: slice) -> tuple[Floats, Floats | float]:
-    estimates = solution.estimates[:, rows]
     if hypothesis.signed:
-        return estimates[:, 0], solution.variances[:, rows.start]
+        return solution.estimates[rows.start], solution.variances[rows.start]
+    estimates = solution.estimates[rows].T
     table = np.pad(estimates.reshape(-1, *hypothesis.matrix.shape[:2]), ((0, 0), (1, 0), (1, 0)))
     ranges = [np.ptp(table - table[:, [level]], axis=2).max(axis=1) for level in range(table.shape[1])]
     return np.max(ranges, axis=0), np.nan

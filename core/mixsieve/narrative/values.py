@@ -9,6 +9,7 @@ from mixsieve.citations import cite
 from mixsieve.model import Design
 from mixsieve.preparation import Expression
 from mixsieve.preparation.checks import groups_apart
+from mixsieve.preparation.counts import CPM_PRIOR_COUNT
 from mixsieve.preparation.expression import Counted
 from mixsieve.preparation.reads import FEWEST_READS, PRIOR_COUNT, samples_needed
 from mixsieve.preparation.voom import MIN_COUNT, MIN_TOTAL, samples_asked
@@ -85,7 +86,7 @@ def _of_counts(expression: Expression, counted: Counted, design: Design | None) 
     if counted.recovered:
         typical = " for a gene of typical length" if counted.recovered == "roughly" else ""
         yield f"The values were worked back to read counts{typical}, from the worth of one read in each sample."
-    yield _scaling(expression, counted, 2)
+    yield _scaling(expression, counted, CPM_PRIOR_COUNT)
     if design:
         needed = samples_needed(design)
         yield f"A gene needed {FEWEST_READS} reads, at the median library size, in {needed} samples to be tested."

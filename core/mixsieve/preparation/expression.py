@@ -20,13 +20,13 @@ from mixsieve.preparation.checks import (
     uneven_levels,
 )
 from mixsieve.preparation.controls import Controls
-from mixsieve.preparation.counts import library_sizes, log_cpm
+from mixsieve.preparation.counts import log_cpm
 from mixsieve.preparation.intensities import Levelled, clear_of, to_log2
 from mixsieve.preparation.recovery import Recovered, recover_reads
 from mixsieve.preparation.scales import Given, scaled
 from mixsieve.quantiles import normalize_quantiles
 from mixsieve.support.messages import aside, remedy
-from mixsieve.support.numeric import Flags, Floats, Integers, by_level, row_moments
+from mixsieve.support.numeric import Flags, Floats, Integers, Rows, by_level, exact_sums, row_moments
 from mixsieve.support.text import quoted
 
 Normalization = Literal["auto", "none", "quantile"]
@@ -42,7 +42,7 @@ class Counted:
     sizes: Literal["tmm", "levels", "equal"]
     reads: Floats | None = None
     """Of a comparison, each library's."""
-    weights: Floats | None = None
+    weights: Rows | None = None
     """Of a comparison, each value's precision."""
     recovered: Literal["", "exactly", "roughly"] = ""
     """Whether they were worked back from another unit."""
@@ -78,7 +78,7 @@ class Expression:
         return self.counted.reads if self.counted else None
 
     @property
-    def weights(self) -> Floats | None:
+    def weights(self) -> Rows | None:
         return self.counted.weights if self.counted else None
 
     @cached_property
@@ -199,7 +199,7 @@ def _of_counts(
     counts, faint = recovered.counts if recovered else values, np.zeros(len(values), bool)
     if design is None and normalize != "none":
         return log_cpm(counts), faint, Counted("tmm")
-    totals = library_sizes(controls.genes_of(counts))
+    totals = exact_sums(counts, ~controls.spike_ins)
     # As they were given, the libraries are all of one size.
     sizes = 1 / recovered.read if recovered else np.ones(len(totals))
     sizes *= totals.mean() / sizes.mean()
@@ -211,10 +211,13 @@ def _of_counts(
     genes = ~faint & ~controls.spike_ins
     if normalize != "none":
         sizes = reads.effective_sizes(counts, genes, totals, design, controls)
+    # Each table is as large as the matrix, so the logarithms take the counts' place.
+    shown = log_cpm(counts) if normalize == "quantile" else None
+    logs = reads.log_counts(counts, sizes, out=counts)
     counted = Counted(
         "tmm" if normalize == "quantile" else "equal" if normalize == "none" else "levels",
         totals,
-        reads.count_weights(counts, genes, sizes, design),
+        reads.count_weights(logs, genes, sizes, design),
         "" if recovered is None else "exactly" if recovered.doubt == 1 else "roughly",
     )
-    return log_cpm(counts) if normalize == "quantile" else reads.log_counts(counts, sizes), faint, counted
+    return logs if shown is None else shown, faint, counted

@@ -10,7 +10,7 @@ from mixsieve.model import Design
 from mixsieve.model.linear import influence, model_of, residuals_of
 from mixsieve.preparation.expression import Expression
 from mixsieve.support.messages import aside
-from mixsieve.support.numeric import Flags, Floats, by_level
+from mixsieve.support.numeric import Flags, Floats, Rows, Unstored, by_level
 from mixsieve.support.text import quoted
 
 NOISY = 6.0
@@ -27,7 +27,7 @@ _NO_NOISE = 1e-6
 
 @dataclass(frozen=True, eq=False)
 class Precision:
-    weights: Floats
+    weights: Rows
     """One row for each gene, or one for all."""
     typical: Floats
     """Each sample's weight in a typical gene."""
@@ -39,10 +39,9 @@ class Precision:
 
 def precision_of(expression: Expression, design: Design, genes: Flags) -> Precision:
     """From the residuals of the flagged genes."""
-    rows = np.flatnonzero(genes)
-    rows = rows[by_level(expression.values[rows], _GENES)]
+    rows = by_level(expression.values, _GENES, among=genes)
     counted, cells = expression.weights, design.cells.codes
-    by_reads = np.ones((1, len(cells))) if counted is None or not len(rows) else counted[rows]
+    by_reads = np.ones((1, len(cells))) if counted is None or not len(rows) else counted[rows].astype(float)
     depth = np.median(by_reads / by_reads.mean(axis=1, keepdims=True), axis=0)
     variances = _sample_variances(expression.values[rows], design, by_reads, depth)
 
@@ -63,7 +62,7 @@ def precision_of(expression: Expression, design: Design, genes: Flags) -> Precis
     worth = depth / variances / np.quantile(depth / variances, 0.5, method="lower")
     if counted is None:
         return Precision(weights[None], weights * depth, worth, expression.faint)
-    return Precision(counted * weights, weights * depth, worth)
+    return Precision(Unstored(len(counted), lambda rows: counted[rows] * weights), weights * depth, worth)
 
 
 def _median_nearest_one(variances: Floats) -> float:
@@ -78,10 +77,10 @@ def _sample_variances(values: Floats, design: Design, weights: Floats, depth: Fl
     for _ in range(_ROUNDS if len(values) else 0):
         residuals, df = residuals_of(model, values, weights / variances)
         squares = np.square(residuals)
-        varied = squares.any(axis=1) & (df > 0)
+        varied = (np.einsum("gs->g", squares) > 0) & (df > 0)
         # Each gene's df are shared out among its samples: as its squares are, and as the design would have it.
         seen, due = (
-            (part * (df[varied] / part.sum(axis=1))[:, None]).sum(axis=0)
+            np.einsum("gs,g->s", part, df[varied] / np.einsum("gs->g", part))
             for part in (squares[varied], present[varied] * influence(design, (), depth / variances)[0])
         )
         # One imagined gene that fits keeps a sample with no residual at 1.

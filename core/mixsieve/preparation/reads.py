@@ -1,12 +1,14 @@
 """Counts for a comparison: which genes have enough reads, the libraries' sizes, and each value's precision."""
 
+from typing import cast
+
 import numpy as np
 
 from mixsieve.model import Design
 from mixsieve.model.linear import model_of, residuals_of
 from mixsieve.preparation.controls import Controls
 from mixsieve.preparation.levels import SAMPLED_GENES, levels_by, levels_of
-from mixsieve.support.numeric import Flags, Floats, bisect, by_level
+from mixsieve.support.numeric import Flags, Floats, bisect, by_blocks, by_level, in_blocks
 
 FEWEST_READS = 10
 """At the median library's size. With fewer, the logarithm's bias differs with the depth."""
@@ -25,7 +27,8 @@ def samples_needed(design: Design) -> int:
 
 def enough_reads(counts: Floats, sizes: Floats, samples: int) -> Flags:
     """Whether a gene has `FEWEST_READS`, scaled to each library, in that many samples."""
-    return np.count_nonzero(counts >= FEWEST_READS * sizes / np.median(sizes), axis=1) >= samples
+    least = FEWEST_READS * sizes / np.median(sizes)
+    return by_blocks(lambda rows: np.count_nonzero(counts[rows] >= least, axis=1) >= samples, counts)
 
 
 def effective_sizes(
@@ -33,49 +36,55 @@ def effective_sizes(
 ) -> Floats:
     """The libraries' sizes as the unchanged ones among the flagged genes have them, or the steady controls."""
     if controls.steady is None:
-        rows = np.flatnonzero(genes)
-        rows = rows[by_level(counts[rows] / totals, SAMPLED_GENES)]
+        rows = by_level(counts, SAMPLED_GENES, among=genes, over=totals)
     else:
         rows = controls.usable(counts[controls.steady] > 0, design.samples)
     logs = log_counts(counts[rows], totals)
-    weights = count_weights(counts[rows], np.ones(len(rows), bool), totals, design)
+    weights = count_weights(logs, np.ones(len(rows), bool), totals, design)
     return totals * np.exp2(
         levels_of(logs, design, weights) if controls.steady is None else levels_by(logs, weights)
     )
 
 
-def log_counts(counts: Floats, sizes: Floats) -> Floats:
-    """log2 counts per million."""
-    values = counts + PRIOR_COUNT
-    values *= 1e6 / sizes
-    return np.log2(values, out=values)
+def log_counts(counts: Floats, sizes: Floats, out: Floats | None = None) -> Floats:
+    """log2 counts per million. `out` may be the counts themselves."""
+    logs, scales = np.empty(counts.shape) if out is None else out, 1e6 / sizes
+    in_blocks(lambda rows: np.log2((counts[rows] + PRIOR_COUNT) * scales, out=logs[rows]), counts)
+    return logs
 
 
-def count_weights(counts: Floats, genes: Flags, sizes: Floats, design: Design) -> Floats:
-    """1 / (1 / fitted count + dispersion): the precision of a negative binomial count's logarithm.
+def count_weights(logs: Floats, genes: Flags, sizes: Floats, design: Design) -> Floats:
+    """1 / (1 / fitted count + dispersion): the precision of each of the `log_counts`, if it is negative binomial.
 
     The one dispersion is that of the median of the flagged genes. Each gene's own variance then scales its weights.
     """
     from scipy.special import chdtri
 
-    logs = log_counts(counts, sizes)
     # A first fit by depth alone, so that a failed library cannot drag the fitted counts.
-    depth = np.minimum(sizes / np.median(sizes), 1)
-    residuals, df = residuals_of(model_of(design), logs, depth[None])
-    residuals /= np.sqrt(depth)
-    rows = np.flatnonzero(genes & (df > 0))
-    rows = rows[by_level(logs[rows], _DISPERSION_GENES)]
-    # In place, as each array is as large as the matrix.
-    fitted = np.exp2(np.subtract(logs, residuals, out=logs), out=logs)
-    poisson = np.divide(1e6 / sizes, fitted, out=fitted)
-    poisson[np.isnan(poisson)] = 1
-    # Below two reads, the error of a logarithm grows far more slowly.
-    np.minimum(poisson, np.maximum(poisson / 3, 0.55), out=poisson)
-    squares, noise, medians = np.square(residuals[rows] * np.log(2)), poisson[rows], chdtri(df[rows], 0.5)
+    model, depth = model_of(design), np.minimum(sizes / np.median(sizes), 1)
+
+    def poisson(fitted: Floats) -> Floats:
+        noise = np.divide(1e6 / sizes, np.exp2(fitted, out=fitted), out=fitted)
+        noise[np.isnan(noise)] = 1
+        # Below two reads, the error of a logarithm grows far more slowly.
+        return np.minimum(noise, np.maximum(noise / 3, 0.55), out=noise)
+
+    some = logs[by_level(logs, _DISPERSION_GENES, among=genes)]
+    residuals, df = residuals_of(model, some, depth[None])
+    some, residuals = some[df > 0], residuals[df > 0] / np.sqrt(depth)
+    dfs, which = np.unique(df[df > 0], return_inverse=True)
+    squares, noise, medians = (
+        np.square(residuals * np.log(2)),
+        poisson(some - residuals),
+        chdtri(dfs, 0.5)[which],
+    )
 
     def too_low(dispersion: float) -> bool:
-        above = (squares / (noise + np.exp(dispersion))).sum(axis=1) > medians
-        return 2 * int(above.sum()) > len(rows)
+        above = np.einsum("gs,gs->g", squares, 1 / (noise + np.exp(dispersion))) > medians
+        return 2 * int(above.sum()) > len(some)
 
-    poisson += np.exp(bisect(too_low, -12, 4, 14)[0])
-    return np.reciprocal(poisson, out=poisson)
+    # They are estimates, so half the digits do, in half the room.
+    dispersion, weights = np.exp(bisect(too_low, -12, 4, 14)[0]), np.empty(logs.shape, np.float32)
+    for rows, solution in model.solve(logs, depth[None]):
+        weights[rows] = 1 / (poisson(logs[rows] - solution.residuals.T / np.sqrt(depth)) + dispersion)
+    return cast(Floats, weights)

@@ -11,7 +11,7 @@ from mixsieve.data.declared import TO_LOG2
 from mixsieve.data.scale import NAMES, missing_codes
 from mixsieve.errors import ChoiceError
 from mixsieve.support.messages import Message, option
-from mixsieve.support.numeric import Floats
+from mixsieve.support.numeric import Floats, take_columns
 
 
 @dataclass(frozen=True)
@@ -39,13 +39,13 @@ def scaled(
 
     No column but theirs and those that they are `judged_with` has a say in the scale.
     """
-    values, missing = matrix.values.take(matrix.columns_of(samples), axis=1), {}
+    values, missing = take_columns(matrix.values, matrix.columns_of(samples)), {}
     guess = ScaleGuess(None, "It was set by hand.")
     if scale == "auto":
         judged = sorted({*samples, *judged_with})
         wider = len(judged) > len(samples)
         guess = detect_scale(
-            matrix, matrix.values.take(matrix.columns_of(judged), axis=1) if wider else values
+            matrix, take_columns(matrix.values, matrix.columns_of(judged)) if wider else values
         )
         if guess.scale is None:
             question = Message(f"The scale of `{matrix.name}` is not clear. {guess.reason}")

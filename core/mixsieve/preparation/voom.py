@@ -8,16 +8,16 @@ import numpy as np
 from mixsieve.data import Matrix
 from mixsieve.errors import InputError
 from mixsieve.model import Design
-from mixsieve.model.linear import model_of, residuals_of
+from mixsieve.model.linear import model_of, noise_about, residuals_of
 from mixsieve.preparation.checks import spike_ins_apart, uneven_levels
-from mixsieve.preparation.counts import library_sizes, tmm_factors
+from mixsieve.preparation.counts import tmm_factors
 from mixsieve.preparation.expression import Counted, Expression
 from mixsieve.preparation.intensities import Levelled, to_log2
 from mixsieve.preparation.reads import effective_sizes, log_counts
 from mixsieve.preparation.scales import scaled
 from mixsieve.quantiles import normalize_quantiles
 from mixsieve.support.messages import option
-from mixsieve.support.numeric import Flags, Floats
+from mixsieve.support.numeric import Flags, Floats, Integers, Unstored, by_blocks, exact_sums
 from mixsieve.support.text import quoted
 from mixsieve.support.trends import anchors_of, lowess
 
@@ -64,16 +64,17 @@ def _of_counts(
             f"limma-voom cannot analyse `{matrix.name}`: {problem}. Use " + option("method", "mixsieve") + "."
         )
 
-    if np.isnan(counts).any():
+    if np.isnan(counts.min(initial=0)):
         row, column = np.argwhere(np.isnan(counts))[0]
         raise refuse(f"the count of `{matrix.ids[row]}` is missing in `{usual.samples[column]}`")
-    totals = library_sizes(counts)
+    totals = exact_sums(counts)
     # In edgeR's order of operations: rounding decides whether exactly 10 reads in the median library are enough.
-    seen = np.count_nonzero(counts * (1e6 / totals) >= MIN_COUNT / np.median(totals) * 1e6, axis=1)
-    genes = (seen >= samples_asked(design)) & (counts.sum(axis=1) >= MIN_TOTAL)
+    scales, least = 1e6 / totals, MIN_COUNT / np.median(totals) * 1e6
+    seen = by_blocks(lambda rows: np.count_nonzero(counts[rows] * scales >= least, axis=1), counts)
+    genes = (seen >= samples_asked(design)) & (np.einsum("gs->g", counts) >= MIN_TOTAL)
     if genes.sum() < 2:
         raise refuse("fewer than two rows have enough reads")
-    if not (sizes := library_sizes(counts[genes])).all():
+    if not (sizes := exact_sums(counts, genes)).all():
         empty = [sample for sample, size in zip(usual.samples, sizes, strict=True) if not size]
         raise refuse(f"the rows with enough reads have none in {quoted(empty)}")
     if usual.controls.names:
@@ -81,31 +82,30 @@ def _of_counts(
     elif usual.normalize == "none":
         sizes = np.full(len(sizes), sizes.mean())
     else:
-        sizes *= tmm_factors(counts[genes])
-    logs = log_counts(counts, sizes + 1)
+        sizes *= tmm_factors(counts, genes)
+    logs = log_counts(counts, sizes + 1, out=counts)
     if usual.normalize == "quantile":
         logs[genes] = normalize_quantiles(logs[genes])
-    of_genes, weights = _weights(logs[genes], sizes + 1, design), np.ones(counts.shape)
-    weights[genes] = of_genes
+    weights = _weights(logs, genes, sizes + 1, design)
     how: Literal["tmm", "levels", "equal"]
     how = "levels" if usual.controls.names else "equal" if usual.normalize == "none" else "tmm"
     return logs, ~genes, Counted(how, totals, weights)
 
 
-def _weights(logs: Floats, sizes: Floats, design: Design) -> Floats:
-    """The inverse of the variance that the genes' trend gives at each value's fitted count."""
-    residuals, df = residuals_of(model_of(design), logs, np.ones((1, len(sizes))))
-    to_counts = np.log2(sizes / 1e6)
-    level = logs.mean(axis=1) + to_counts.mean()
-    root_sd = np.sqrt(np.sqrt(np.einsum("gs,gs->g", residuals, residuals) / df))
+def _weights(logs: Floats, genes: Flags, sizes: Floats, design: Design) -> Unstored:
+    """The inverse of the variance that the flagged genes' trend gives at each value's fitted count; else 1."""
+    model, even, to_counts = model_of(design), np.ones((1, len(sizes))), np.log2(sizes / 1e6)
+    level = (np.einsum("gs->g", logs) / len(sizes) + to_counts.mean())[genes]
+    root_sd = np.sqrt(np.sqrt(noise_about(model, logs, even).variance[genes]))
     order = np.lexsort((root_sd, level))
     bends = anchors_of(level := level[order])
-    trend = lowess(level, root_sd[order], span=0.5)[bends]
-    # In place, as each array is as large as the matrix.
-    fitted = np.subtract(logs, residuals, out=residuals)
-    fitted += to_counts
     # Where the counts do not vary at all, R's weights are infinite.
-    weights: Floats = np.interp(fitted, level[bends], np.maximum(trend, 1e-6))
-    weights *= weights
-    weights *= weights
-    return np.reciprocal(weights, out=weights)
+    trend = np.maximum(lowess(level, root_sd[order], span=0.5)[bends], 1e-6)
+
+    def of(rows: Integers | Flags | slice) -> Floats:
+        fitted = logs[rows] - residuals_of(model, logs[rows], even)[0] + to_counts
+        weights: Floats = 1 / np.square(np.square(np.interp(fitted, level[bends], trend)))
+        weights[~genes[rows]] = 1
+        return weights
+
+    return Unstored(len(logs), of)

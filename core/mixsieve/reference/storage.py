@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from mixsieve.data.matrix import texts
 from mixsieve.errors import InputError
-from mixsieve.io.writing import arrow_array
+from mixsieve.io.writing import arrow_array, arrow_texts
 from mixsieve.mixture import MixtureBatch
 from mixsieve.reference.gene_summary import ReferenceSummary
 from mixsieve.reference.model import Fingerprints, Histograms, Reference, StudyRecord
@@ -50,11 +50,7 @@ def write_reference(reference: Reference, path: Path) -> None:
 
     columns = _flat_columns(reference)
     provenance = json.dumps(_provenance(reference)).encode()
-    ids = [gene.encode() for gene in reference.ids]
-    ends = np.cumsum([0, *map(len, ids)], dtype=np.int32)
-    # From buffers, because `pa.array` imports pandas.
-    arrays = [pa.Array.from_buffers(pa.string(), len(ids), [None, *map(pa.py_buffer, (ends, b"".join(ids)))])]
-    arrays += map(arrow_array, columns.values())
+    arrays = [arrow_texts(reference.ids), *map(arrow_array, columns.values())]
     metadata = {
         _VERSION: str(FORMAT_VERSION),
         _PROVENANCE: provenance,

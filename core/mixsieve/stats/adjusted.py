@@ -12,7 +12,6 @@ from mixsieve.stats.moderated import moderated, posterior_variance, total_df, tr
 from mixsieve.stats.scores import Prior, Scores, against
 from mixsieve.stats.spread import Spreads
 from mixsieve.support.numeric import Flags, Floats, Integers, by_level, sum_by
-from mixsieve.support.parallel import one_blas_thread
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,20 +59,19 @@ def noise_of(
         # A gene that no reference knows keeps the trend.
         variance, df = learned.prior.variance[rows], learned.prior.df[rows]
         prior = Prior(np.where(df > 0, variance, prior.variance), np.where(df > 0, df, prior.df))
-    sd, residuals = np.sqrt(posterior_variance(effects, prior)), fit.residuals[rows]
-    factors = find_factors(residuals, sd, design.residual_df)
+    sd = np.sqrt(posterior_variance(effects, prior))
+    factors = find_factors(fit.residuals, rows, sd, design.residual_df)
     (free, axes), cells = influence(design, fit.hypotheses, weights), design.cells.codes
     overlaps = tuple(
         sum_by(sum_by(np.square(each @ each.T), cells).T, cells) / each.shape[1] for each in axes
     )
     own_variance = factors.without(effects.variance, effects.df, factors.shared)[0]
-    present = ~np.isnan(values)[rows]
-    spreads = Spreads.of(residuals, present, cells, free)
-    with one_blas_thread():
-        residuals -= (factors.loadings.T * (1 - np.sqrt(1 - factors.shared))) @ factors.scores
-    own_spreads = Spreads.of(
-        residuals, present, cells, np.maximum(free - factors.shared @ factors.scores**2, 0)
-    )
+    spreads = Spreads.of(fit.residuals, values, rows, cells, free)
+    own_spreads = spreads
+    if len(factors.shared):
+        shared = factors.loadings.T * (1 - np.sqrt(1 - factors.shared)), factors.scores
+        own_free = np.maximum(free - factors.shared @ factors.scores**2, 0)
+        own_spreads = Spreads.of(fit.residuals, values, rows, cells, own_free, shared)
     return Noise(rows, prior, sd, factors, spreads, own_spreads, overlaps, own_variance)
 
 

@@ -12,7 +12,7 @@ from mixsieve.stats.adjusted import Noise, noise_of
 from mixsieve.stats.learned_prior import LearnedPrior, learn_prior
 from mixsieve.stats.moderated import trend_prior
 from mixsieve.stats.published import KAPPA
-from mixsieve.support.numeric import Flags, Floats
+from mixsieve.support.numeric import Flags, Floats, Rows, by_blocks
 from mixsieve.support.progress import Progress, silent
 
 
@@ -128,8 +128,14 @@ def fit_study(
     return StudyFit(values, design, linear, genes, noise, summary, kappa, learned, mapped, used, level)
 
 
-def _weighted_mean(values: Floats, weights: Floats) -> Floats:
+def _weighted_mean(values: Floats, weights: Rows) -> Floats:
     """A gene that is off in one group has its noise measured in the other, and must not pass for faint."""
-    counted = np.where(np.isnan(values), 0, weights)
-    with np.errstate(invalid="ignore"):
-        return np.asarray(np.einsum("gs,gs->g", np.nan_to_num(values), counted) / counted.sum(axis=1))
+
+    def means(rows: slice) -> Floats:
+        missing = np.isnan(values[rows])
+        counted = np.where(missing, 0, weights[rows if len(weights) > 1 else slice(1)])
+        with np.errstate(invalid="ignore"):
+            total = np.einsum("gs,gs->g", np.where(missing, 0, values[rows]), counted)
+            return np.asarray(total / np.einsum("gs->g", counted))
+
+    return by_blocks(means, values)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mixsieve.stats.variance_ratio import solve_df
-from mixsieve.support.numeric import Flags, Floats, Integers, sum_by
+from mixsieve.support.numeric import Flags, Floats, Integers, by_blocks, sum_by
 
 _FEWEST_DF = 0.25
 
@@ -22,11 +22,29 @@ class Spreads:
     """(genes, groups): the share of those that a gene's gaps leave it."""
 
     @staticmethod
-    def of(residuals: Floats, present: Flags, groups: Integers, free: Floats) -> "Spreads":
-        """From (genes, samples) residuals, and each sample's group and share of the df."""
-        sizes = np.bincount(groups)
-        held = np.maximum(1 - (sizes - sum_by(present, groups)) / np.maximum(sizes - 1, 1), 0)
-        squares = sum_by(np.square(residuals, where=present, out=np.zeros(residuals.shape)), groups)
+    def of(
+        residuals: Floats,
+        values: Floats,
+        rows: Integers,
+        groups: Integers,
+        free: Floats,
+        less: tuple[Floats, Floats] | None = None,
+    ) -> "Spreads":
+        """From those rows of (genes, samples) residuals, and each sample's group and share of the df.
+
+        The `values` tell the gaps. `less` is the loadings and the scores of factors to take out first.
+        """
+
+        def sums(block: slice) -> Floats:
+            left, missing = residuals[rows[block]], np.isnan(values[rows[block]])
+            if less:
+                left -= np.einsum("gk,ks->gs", less[0][block], less[1])
+            left[missing] = 0
+            squares = sum_by(np.square(left, out=left), groups)
+            return np.array([squares.T, sum_by(missing, groups).T if missing.any() else 0 * squares.T])
+
+        squares, gaps = by_blocks(sums, values[: len(rows)]).mT
+        held = np.maximum(1 - gaps / np.maximum(np.bincount(groups) - 1, 1), 0)
         return Spreads(squares * (held > 0), sum_by(free[None], groups)[0], held)
 
     def toward(self, other: "Spreads", share: float) -> "Spreads":

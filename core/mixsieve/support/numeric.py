@@ -1,10 +1,13 @@
 """Array types, and the row blocks that keep work on a large matrix inside the processor's cache."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from mixsieve.support.parallel import in_threads
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.intp]
@@ -14,6 +17,25 @@ Columns = dict[str, NDArray[Any]]
 """A table, by its headers."""
 
 _BLOCK_VALUES = 2**17
+# Along rows shorter than this, NumPy's sums are several times slower than across them.
+_SHORT_ROW = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Unstored:
+    """A table as large as the matrix, whose rows are worked out when they are asked for."""
+
+    rows: int
+    work: Callable[[Integers | Flags | slice], Floats]
+
+    def __len__(self) -> int:
+        return self.rows
+
+    def __getitem__(self, rows: Integers | Flags | slice) -> Floats:
+        return self.work(rows)
+
+
+Rows = Floats | Unstored
 
 
 def row_blocks(rows: int, width: int) -> Iterator[slice]:
@@ -22,26 +44,69 @@ def row_blocks(rows: int, width: int) -> Iterator[slice]:
     return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
 
 
+def by_blocks(work: Callable[[slice], NDArray[Any]], values: NDArray[Any]) -> NDArray[Any]:
+    """What `work` gives for each of the `row_blocks` of a table, end to end along the last axis."""
+    return np.concatenate(list(in_threads(work, list(row_blocks(*values.shape)) or [slice(0)])), axis=-1)
+
+
+def in_blocks(work: Callable[[slice], object], values: NDArray[Any]) -> None:
+    """The same for work that fills its own rows of a table."""
+    for _ in in_threads(work, list(row_blocks(*values.shape))):
+        pass
+
+
+def take_columns(values: Floats, columns: Integers) -> Floats:
+    """As a new table."""
+    taken = np.empty((len(values), len(columns)))
+    in_blocks(lambda rows: values[rows].take(columns, axis=1, out=taken[rows], mode="clip"), values)
+    return taken
+
+
+def exact_sums(values: Floats, rows: Flags | None = None) -> Floats:
+    """Each column's sum of its values above 0, whatever their order, and over the flagged rows only.
+
+    The values are first rounded to the finest step at which no sum is rounded. Counts stay as they are.
+    """
+    highest = np.fmax.reduce(values, axis=None, initial=0)
+    coarse = np.ldexp(1.0, np.frexp(highest * max(len(values), 1))[1])
+
+    def sums(block: slice) -> Floats:
+        rounded = np.fmax(values[block] if rows is None else values[block][rows[block]], 0)
+        rounded += coarse
+        rounded -= coarse
+        return np.asarray(np.einsum("gs->s", rounded)[:, None])
+
+    return np.asarray(by_blocks(sums, values).sum(axis=1))
+
+
 def row_moments(values: Floats) -> tuple[Integers, Floats, Floats]:
     """Each row's number of values, mean and sample variance, leaving out NaN.
 
     The mean of no values and the variance of fewer than two are NaN. A constant row's variance is exactly 0.
     """
-    rows, width = values.shape
-    counts, means, variances = np.empty(rows, np.intp), np.empty(rows), np.empty(rows)
-    for block in row_blocks(rows, width):
-        lowest = np.fmin.reduce(values[block], axis=1)
-        shifted = values[block] - lowest[:, None]
-        missing = np.isnan(shifted)
-        n = width - (missing.sum(axis=1) if missing.any() else 0)
-        shifted[missing] = 0
-        centre = shifted.sum(axis=1) / np.maximum(n, 1)
-        shifted -= centre[:, None]
-        shifted[missing] = 0
-        shifted *= shifted
-        counts[block], means[block] = n, lowest + centre
-        variances[block] = np.where(n > 1, shifted.sum(axis=1) / np.maximum(n - 1, 1), np.nan)
-    return counts, means, variances
+
+    def moments(rows: slice) -> Floats:
+        block = np.array(values[rows], order="F" if values.shape[1] < _SHORT_ROW else "C", dtype=float)
+        lowest = np.fmin.reduce(block, axis=1)
+        block -= lowest[:, None]
+        missing = np.nonzero(gaps) if (gaps := np.isnan(block)).any() else (np.zeros(0, np.intp),) * 2
+        n = values.shape[1] - np.bincount(missing[0], minlength=len(block))
+        block[missing] = 0
+        centre = _row_sums(block) / np.maximum(n, 1)
+        block -= centre[:, None]
+        block[missing] = 0
+        block *= block
+        return np.array(
+            [n, lowest + centre, np.where(n > 1, _row_sums(block) / np.maximum(n - 1, 1), np.nan)]
+        )
+
+    counts, means, variances = by_blocks(moments, values)
+    return counts.astype(np.intp), means, variances
+
+
+def _row_sums(block: Floats) -> Floats:
+    """Short rows are summed from left to right, also where a block has only one."""
+    return sum(block.T, np.zeros(len(block))) if block.shape[1] < _SHORT_ROW else block.sum(axis=1)
 
 
 def mean_of(values: Floats, axis: int) -> Floats:
@@ -58,25 +123,36 @@ def sum_by(values: NDArray[Any], codes: Integers) -> NDArray[Any]:
 
 
 def by_level(
-    values: Floats, most: int | None = None, *, less: Floats | float = 0.0, ties: Floats | None = None
+    values: Floats,
+    most: int | None = None,
+    *,
+    among: Flags | None = None,
+    less: Floats | float = 0.0,
+    over: Floats | float = 1.0,
+    ties: Floats | None = None,
 ) -> Integers:
-    """The rows by rising mean (`less` each column's own amount), or at most so many of them, evenly spaced.
+    """The rows (`among` those flagged) by rising mean, or at most so many of them, evenly spaced.
 
-    The columns count slightly differently, so that only equal rows tie, and the file's order cannot matter.
-    Where something else tells such rows apart, give it as `ties`.
+    Each column may first be taken `less` an amount, or `over` one. The columns count slightly differently, so that
+    only equal rows tie, and the file's order cannot matter. Where something else tells such rows apart, give `ties`.
     """
     tilt = 1 + np.sin(np.arange(values.shape[1]) + 1.0) / 100
+    scaled = tilt / over
 
-    def means(rows: Floats) -> Floats:
+    total = np.einsum("gs,s->g", np.ones((1, len(tilt))), tilt)
+
+    def means(block: slice) -> Floats:
         """Weighted, so that a constant added to all values moves rows with and without gaps alike."""
-        rows = np.subtract(rows, less, order="C")
-        rows[missing := np.isnan(rows)] = 0
-        return np.einsum("gs,s->g", rows, tilt) / np.maximum(np.einsum("gs,s->g", ~missing, tilt), 0.5)
+        rows = np.subtract(values[block], less, order="C")
+        if not (missing := np.isnan(rows)).any():
+            return np.einsum("gs,s->g", rows, scaled) / total
+        rows[missing] = 0
+        return np.einsum("gs,s->g", rows, scaled) / np.maximum(np.einsum("gs,s->g", 1.0 - missing, tilt), 0.5)
 
-    keys = [means(values[rows]) for rows in row_blocks(*values.shape)]
-    step = 1 if most is None else max(1, -(-len(values) // most))
-    levels = np.concatenate([np.empty(0), *keys])
-    return (np.argsort(levels) if ties is None else np.lexsort((ties, levels)))[::step]
+    levels = by_blocks(means, values)
+    order = np.argsort(levels) if ties is None else np.lexsort((ties, levels))
+    order = order if among is None else order[among[order]]
+    return order[:: 1 if most is None else max(1, -(-len(order) // most))]
 
 
 def end_to_end(parts: Sequence[Mapping[str, NDArray[Any]]]) -> Columns:

@@ -1,7 +1,7 @@
 """Jobs that several threads work on, with results that do not depend on how many."""
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from functools import cache
@@ -9,9 +9,11 @@ from operator import length_hint
 from threading import RLock
 from typing import Any, TypeVar
 
+from mixsieve.support.processes import cores_to_use
 from mixsieve.support.progress import Progress
 
 _BLAS = RLock()
+_FEW_JOBS = 2
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
@@ -32,6 +34,18 @@ def in_order(
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+def in_threads(work: Callable[[Job], Outcome], jobs: Sequence[Job]) -> Iterator[Outcome]:
+    """`in_order` on the process's threads, for NumPy's work. A few jobs are done sooner without."""
+    return in_order(work, jobs, thread_count() if len(jobs) > _FEW_JOBS else 1)
+
+
+def thread_count() -> int:
+    """`pyarrow.set_cpu_count` sets it. More than a few threads would wait on the one that hands out the work."""
+    import pyarrow
+
+    return min(cores_to_use(pyarrow.cpu_count()), 6)
 
 
 def with_progress(

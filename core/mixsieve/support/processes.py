@@ -23,8 +23,8 @@ _ONE_AT_A_TIME = threading.Lock()
 
 
 def cores_to_use(threads: int | None) -> int:
-    """All of them, unless `threads` is fewer."""
-    cores = os.cpu_count() or 1
+    """All that the process may run on, which on a cluster is few of the machine's, unless `threads` is fewer."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return cores if threads is None else min(threads, cores)
 
 

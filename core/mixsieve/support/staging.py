@@ -14,6 +14,7 @@ from uuid import uuid4
 from filelock import FileLock
 
 from mixsieve.errors import InputError
+from mixsieve.support.parallel import in_threads
 from mixsieve.support.text import quoted, was
 
 StrPath = str | os.PathLike[str]
@@ -98,7 +99,8 @@ def new_folder(parent: Path, name: str) -> Path:
 
 
 def checksums_in(stage: Path) -> Checksums:
-    return {name: _checksum(stage / name) for name in _names_in(stage)}
+    names = _names_in(stage)
+    return dict(zip(names, in_threads(lambda name: _checksum(stage / name), names), strict=True))
 
 
 def _checksum(path: Path) -> str:
@@ -168,7 +170,8 @@ def _publish(work: Path, folder: Path, inputs: Collection[Path], earlier: Checks
     stale = filter(_OUTPUT_NAME.fullmatch, ours)
     old = [name for name in stale if (folder / name).is_file() and not _is_input(folder / name, inputs)]
     present = [name for name in sorted({*names, *old}) if os.path.lexists(folder / name)]
-    edited = [name for name in present if not _is_as_written(folder / name, ours[name])]
+    intact = in_threads(lambda name: _is_as_written(folder / name, ours[name]), present)
+    edited = [name for name, same in zip(present, intact, strict=True) if not same]
     aside = new_folder(folder, _ASIDE)
     _write_listing(work, dict.fromkeys([*present, *names], ""))
     with ExitStack() as undo:
