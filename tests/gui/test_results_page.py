@@ -169,6 +169,7 @@ def test_limma_is_one_choice_that_drops_the_cut_and_disables_what_it_does_not_ta
     assert not any(control.isEnabled() for control in unused)
     grouped.drag(cut.view, 4, 6)
     assert not any([cut.card.toggle.isVisible(), grouped.analysis.selection.cuts, grouped.error])
+    assert any("not normalised further" in each.text() for each in grouped.go("Open").findChildren(QLabel))
     grouped.choose(grouped.go("Results").controls.method, "mixsieve")
     grouped.go("Mixture")
     assert all(control.isEnabled() for control in unused)

@@ -165,7 +165,7 @@ class PreviewPage(Page):
         self.measure.offer({name: name for name in declared.measures}, declared.measure)
         ready_made = len(study.matrix.samples) == 1
         reason = (
-            f"{expression.given.reason} {treatment_of(expression, analysis.design)}"
+            f"{expression.given.reason} {treatment_of(expression, analysis.design, limma=analysis.plan.limma)}"
             if analysis and expression
             else ""
         )
