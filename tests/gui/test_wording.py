@@ -91,3 +91,7 @@ def test_the_users_own_words_are_never_changed(user, write_study, tmp_path, grou
     page = user.go("Mixture")
     user.type(page.search, "gene-1")
     assert page.found.text().startswith("gene-1 is at")
+    (sets := tmp_path / "gene.gmt").write_text("\t".join(["own", "na", *PROTEINS[1:40]]))
+    user.will([sets])
+    user.click(user.go("Pathways").controls.add)
+    assert "Stop testing gene.gmt" in words_in(user.window.page("Pathways"))

@@ -12,6 +12,7 @@ from mixsieve_gui.pages.result_controls import ComparisonChoice
 from mixsieve_gui.widgets.boxes import STRETCH, Card, column, divider, field, row
 from mixsieve_gui.widgets.controls import Choice, button, explain_on_hover
 from mixsieve_gui.widgets.figures import Figure
+from mixsieve_gui.widgets.wording import Verbatim
 
 _BUILT_IN = {
     "all": "All built in",
@@ -61,7 +62,9 @@ class PathwayControls(QWidget):
         offered[("none",)] = "Only my own" if files else "None"
         self.sets.offer(offered | {words: offered.get(words, ", ".join(words))}, words)
         self.remove.setVisible(bool(files))
-        explain_on_hover(self.remove, f"Stop testing {', '.join(Path(file).name for file in files)}")
+        explain_on_hover(
+            self.remove, Verbatim(f"Stop testing {', '.join(Path(file).name for file in files)}")
+        )
 
         self.contrast.display(analysis)
         self._contrast_field.setVisible(len(analysis.comparisons) > 1)
