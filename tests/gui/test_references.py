@@ -136,6 +136,9 @@ def test_the_chosen_gene_is_drawn_in_its_reference(grouped, results):
     grouped.click(results.tabs, results.tabs.tabRect(5).center())
     grouped.click_cell(results.table, 5)
     assert results.overview.plot.title == f"g{results.table.genes[5]}"
+    grouped.session.edit(labels=((grouped.analysis.samples[0], "First"),))
+    grouped.wait()
+    assert results.overview.view.name_of(0) == "First"
 
 
 def test_removing_the_reference_takes_its_test_along_and_can_be_undone(grouped, results):
@@ -150,6 +153,15 @@ def test_removing_the_reference_takes_its_test_along_and_can_be_undone(grouped, 
     grouped.keys("Ctrl+Z")
     assert grouped.analysis.settings.vote
     assert "mode" in results.gene.plot.title
+
+
+def test_a_component_lists_the_best_of_a_vote_first(grouped, results):
+    grouped.choose_test("gmixbayes")
+    grouped.tick(results.controls.vote)
+    page = grouped.go("Mixture")
+    grouped.click_cell(page.components, 1)
+    grouped.click_cell(page.card.genes, 0)
+    assert grouped.session.gene == grouped.analysis.comparison.order[0]
 
 
 def test_every_test_fills_the_table_and_the_plots(grouped, results):

@@ -95,11 +95,12 @@ class ComponentCard(Card):
         if comparison:
             change = change_field(comparison)
             fields.append(replace(change, values=change.values[rows]))
-            keys = -np.abs(comparison.statistic[rows])
+            # Ranking every gene would slow a drag, so the q-values stand in where there are any.
+            ranks = comparison.q_value + comparison.p_value if comparison.adjustment else comparison.rank
+            keys = ranks[rows]
         else:
             fields.append(Field("Value", -keys, 72, ".3g"))
         if comparison and comparison.adjustment:
             signs = np.where(fields[1].values > 0, 1, -1) * comparison.hypothesis.signed
             fields.append(call_field(comparison.significant[rows], signs, "No", 96))
-            keys = comparison.q_value[rows] + comparison.p_value[rows]
         self.genes.display(fields, np.argsort(keys), np.ones(len(rows), bool))

@@ -96,6 +96,7 @@ class ResultTabs(PlotCard):
             self.sizes.changed,
         ):
             changed.connect(self._draw)
+        self.view.name_of = self._name
         self.view.picked.connect(self._pick)
         self.panel_picked.connect(self._pick_pattern)
         self.view.rows_thinned.connect(self._tell_of_names)
@@ -235,7 +236,6 @@ class ResultTabs(PlotCard):
         return self.tab in (_FACTORS, _BY_GROUP, _ELSEWHERE)
 
     def _point_out(self) -> None:
-        self.view.name_of = self._name
         counts, picked = self._counts, self._picked
         source = (counts.names, counts.direction) if counts else self._patterns
         key = picked.key if picked and picked.source == source else 0
@@ -249,7 +249,9 @@ class ResultTabs(PlotCard):
         analysis = self._shown[0]
         if overlap := self._counts:
             return f"{analysis.noun.count(overlap.sizes.get(key, 0))}, {overlap.describe(key)}"
-        return analysis.samples[key] if self._shows_samples else searching.full_name(analysis, key)
+        if self._shows_samples:
+            return analysis.display.name(analysis.samples[key])
+        return searching.full_name(analysis, key)
 
     def _pick(self, key: int) -> None:
         if overlap := self._counts:
