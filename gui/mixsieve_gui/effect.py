@@ -39,11 +39,7 @@ class EffectBar(QFrame):
     def refresh(self) -> None:
         session = self._session
         before, now = session.lists_before, session.lists
-        name = (
-            session.analysis.comparisons[session.place]
-            if session.analysis and session.analysis.comparisons
-            else None
-        )
+        name = session.comparison
         # Either button takes back the change that is named beside it, and no earlier one.
         self.undo.setVisible(bool(before and session.history.past) and not session.went_back)
         self.redo.setVisible(bool(before) and session.went_back)

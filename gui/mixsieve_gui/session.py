@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from mixsieve.analysis import Analysis, Settings, State, Study, analyse
 from mixsieve.analysis.changes import Lists
+from mixsieve.analysis.comparison import Comparison
 from mixsieve.analysis.cutting import after_sweep
 from mixsieve.analysis.nouns import noun_of
 from mixsieve.analysis.warming import load_ahead
@@ -93,6 +94,10 @@ class Session(QObject):
         """Which of the analysis's comparisons every page shows."""
         names = [each.hypothesis.own_names[0] for each in self.analysis.comparisons] if self.analysis else []
         return names.index(self._comparison) if self._comparison in names else 0
+
+    @property
+    def comparison(self) -> Comparison | None:
+        return self.analysis.comparisons[self.place] if self.analysis and self.analysis.comparisons else None
 
     @property
     def problem(self) -> str:

@@ -74,7 +74,7 @@ class CutFigures(QWidget):
         aside = not selection.cuts and kept < total
         self.removed.name.setText(f"Set aside: {set_aside_for(selection)}" if aside else "Removed")
         self.kept.display(f"{kept:,}", f"of {total:,}")
-        comparison = analysis.comparisons[self._session.place] if analysis.comparisons else None
+        comparison = self._session.comparison
         if comparison is None or comparison.adjustment is None:
             self.discoveries.name.setText("Discoveries")
             lack = "Set groups under Samples" if analysis.expression else "This file has no samples"

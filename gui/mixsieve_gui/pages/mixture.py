@@ -127,7 +127,7 @@ class MixturePage(Page):
                 self.tabs.setCurrentIndex(_VIEWS.index(judged_by))
         view, place = _VIEWS[self.tabs.currentIndex()], self.session.place
         components = components_of(analysis, view, place)
-        comparison = analysis.comparisons[place] if analysis.comparisons else None
+        comparison = self.session.comparison
         self.purpose.setText(Verbatim(purpose(analysis, components) if components else ""))
         self.view.cuttable = view == judged_by and not self.session.settings.plan.limma
         if components is None:

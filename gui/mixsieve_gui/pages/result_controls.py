@@ -152,13 +152,12 @@ class ResultControls(QWidget):
 
     def display(self, analysis: Analysis) -> Comparison | None:
         """Returns the comparison that is chosen."""
-        if not analysis.comparisons:
+        if (comparison := self._session.comparison) is None:
             return None
         settings = self._session.settings
         several = len(analysis.comparisons) > 1
         self.contrast.display(analysis)
         self._contrast_field.setVisible(several)
-        comparison = analysis.comparisons[self._session.place]
         self._offer_tests(analysis, comparison)
         method = METHODS.get(settings.test)
         self.vote.setVisible(bool(method and method.variance))
@@ -175,8 +174,7 @@ class ResultControls(QWidget):
         if settings.plan.limma:
             self.adjust.setEnabled(False)
             self.advanced.hide()
-        self.limma.setText(beside_limma(analysis, comparison))
-        self.limma.setVisible(analysis.limma is not None)
+        self.limma.say(beside_limma(analysis, comparison))
         self.found.name.setText(
             "Significant genes" if several else Verbatim(f"Significant in {comparison.short_name}")
         )
@@ -212,8 +210,8 @@ class ResultControls(QWidget):
         explain_on_hover(self.test, f"{in_use} {_ABOUT[analysis.test]}")
 
     def _rename(self) -> None:
-        if analysis := self._session.analysis:
-            comparison, name = analysis.comparisons[self._session.place], text_box("Name")
+        if comparison := self._session.comparison:
+            name = text_box("Name")
             name.setText(comparison.short_name)
             name.selectAll()
             about = f"{comparison.hypothesis.own_names[0]}. With an empty box, the name is automatic."
