@@ -99,7 +99,7 @@ class Exporter:
     def save_figure(self, title: str, build: Callable[[], Drawable]) -> None:
         """Ask how it should look, and then where it should go."""
         ask = partial(self._ask_about_figure, title)
-        self.worker.queue("Drawing the figure", lambda _: build(), ask, self._desk.show_error)
+        self.worker.queue("Drawing the figure", lambda _: build(), ask)
 
     def save_figures(self) -> None:
         """All of them, into a new folder."""
@@ -149,41 +149,36 @@ class Exporter:
                     inputs=inputs,
                 ),
                 lambda _: self._announce(f"Saved {path}", path.parent),
-                self._desk.show_error,
             )
 
     def copy_command(self) -> None:
+        try:
+            if command := self._command():
+                self.copy(command, "the command")
+        except InputError as error:
+            self._desk.show_error(error)
+
+    def _command(self) -> str | None:
+        """None if the user will not save a file that it needs."""
         from mixsieve.cli.spelling import command_line
 
-        study, settings, path = self._session.study, self._session.settings, None
+        study, settings, path, style = self._session.study, self._session.settings, None, None
         sheet = study.sheet
         if settings.compares and sheet and sheet is not study.matrix.sheet and not study.files("samples"):
             why = "The command line reads groups from a file, and yours were set in the app."
-            if not self._dialogs.ask("Save the sample sheet first", why, ["Save the sheet…"]):
-                return
-            if not (
-                path := self._dialogs.pick_target("Save the sample sheet", f"{self._name}.samples", ["tsv"])
-            ):
-                return
-            try:
-                save_sheet(study, path, self._inputs)
-            except InputError as error:
-                self._desk.show_error(error)
-                return
-        style = None
+            if self._dialogs.ask("Save the sample sheet first", why, ["Save the sheet…"]):
+                path = self._dialogs.pick_target("Save the sample sheet", f"{self._name}.samples", ["tsv"])
+            if not path:
+                return None
+            save_sheet(study, path, self._inputs)
         if settings.compares and settings.style != Style():
             why = "The command line reads your facility's style from a file."
             answer = self._dialogs.ask("Save the style first", why, ["Save the style…", "Leave it out"])
-            try:
-                if answer != "Leave it out" and not (
-                    answer and (style := save_style(self._desk, settings.style))
-                ):
-                    return
-            except InputError as error:
-                self._desk.show_error(error)
-                return
-        command = command_line(study, settings, Path(f"{self._name}-results"), sheet=path, style=style)
-        self.copy(command, "the command")
+            if answer != "Leave it out" and not (
+                answer and (style := save_style(self._desk, settings.style))
+            ):
+                return None
+        return command_line(study, settings, Path(f"{self._name}-results"), sheet=path, style=style)
 
     def copy(self, text: str, what: str) -> None:
         QApplication.clipboard().setText(text)
@@ -217,9 +212,7 @@ class Exporter:
 
     def _write(self, job: Callable[[Analysis, Progress], object], done: Callable[[Analysis], object]) -> None:
         self._session.when_settled(
-            lambda analysis: self.worker.queue(
-                "Saving", partial(job, analysis), lambda _: done(analysis), self._desk.show_error
-            )
+            lambda analysis: self.worker.queue("Saving", partial(job, analysis), lambda _: done(analysis))
         )
 
     def _write_file(
