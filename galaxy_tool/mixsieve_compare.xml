@@ -569,7 +569,7 @@ $workbook
                 </assert_contents>
             </output>
         </test>
-        <!-- It is turned off, as in a workflow that was saved before there was one. -->
+        <!-- The built-in reference is turned off. -->
         <test expect_num_outputs="8">
             <expand macro="no_figures"/>
             <conditional name="source">

@@ -54,12 +54,10 @@ def rma(output: Path, calls: bool, pvac: bool, ini: bool, threads: int, **given:
             lines.append(("I/NI", f"{kept.sum():,} are informative"))
         checks = check_study(study_of_arrays(arrays), Settings(scale="log2"))
         write_table(stage / "sample_checks.tsv", list(checks.table().items()))
+        step = checks_step(checks)
         lines += [
-            ("Checks", checks_step(checks).summary),
+            ("Checks", step.summary),
             # The options that the checks suggest are those of an analysis, which this command lacks.
-            *(
-                (topic_of(note), worded(note, in_plain_words))
-                for note in (*arrays.notes, *checks_step(checks).notes)
-            ),
+            *((topic_of(note), worded(note, in_plain_words)) for note in (*arrays.notes, *step.notes)),
         ]
     show([*lines, ("Wrote", str(output / "expression.tsv"))])

@@ -40,7 +40,7 @@ class SizeOptions(QWidget):
             views |= {"shrunken": "MA plot of the shrunken changes", "mixture": "How many genes move how far"}
         if can_plan(comparison):
             views["power"] = "Plan the follow-up"
-        self.view.renew(spoken_captions(views), "raw")
+        self.view.renew(spoken_captions(views))
         self.copy.setVisible(not self.shows_genes)
         if self.shows_genes:
             self.sentence.say("")

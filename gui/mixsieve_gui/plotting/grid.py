@@ -21,7 +21,7 @@ class GridView(QWidget):
     picked = Signal(int)
     """A panel was clicked, if the grid is `wordy`. They count from 1."""
 
-    def __init__(self, rows: int = 2) -> None:
+    def __init__(self, rows: int) -> None:
         super().__init__()
         self._page, self._chosen = rows * _COLUMNS, 0
         self.grid, self._first = Grid("", ()), 0

@@ -17,7 +17,7 @@ _HEIGHT, _GAP = 18, 14
 
 
 class Legend(QWidget):
-    def __init__(self, lines: int = 1) -> None:
+    def __init__(self, lines: int) -> None:
         super().__init__()
         self._most_lines = lines
         self.entries: dict[str, Layer] = {}

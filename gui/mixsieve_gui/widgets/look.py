@@ -14,15 +14,14 @@ _USUAL_MM = 180, 120
 
 
 class ColourButton(Button):
-    def __init__(self, name: str, usual: str, chosen: str = "") -> None:
+    def __init__(self, name: str, usual: str) -> None:
         """`chosen` stays empty until the user picks another colour than the usual one."""
         super().__init__()
         self.usual = usual
         self.setAccessibleName(name)
-        self.setAutoDefault(False)
         explain_on_hover(self, name)
         self.clicked.connect(self._ask)
-        self.display(chosen)
+        self.display("")
 
     def display(self, chosen: str) -> None:
         self.chosen = "" if chosen == self.usual else chosen
