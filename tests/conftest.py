@@ -107,3 +107,14 @@ def experiment():
     sheet.insert(0, "sample", sheet.group + "_" + sheet.pair)
     genes = pd.Index([f"g{number:03}" for number in range(1000)], name="gene")
     return pd.DataFrame(values.round(4), genes, list(sheet["sample"])), sheet
+
+
+@pytest.fixture
+def cores(monkeypatch):
+    """Call it to say how many the process may use."""
+
+    def allow(number):
+        monkeypatch.setattr("os.sched_getaffinity", lambda _: range(number), raising=False)
+        monkeypatch.setattr("pyarrow.cpu_count", lambda: number)
+
+    return allow

@@ -24,6 +24,13 @@ from mixsieve_gui.widgets.wording import spoken
 Found = TypeVar("Found")
 
 
+def saved_analysis(path: Path) -> Path | None:
+    """A folder stands for its `run.json`, if it has one."""
+    if (path / "run.json").is_file():
+        return path / "run.json"
+    return path if path.suffix.casefold() == ".json" else None
+
+
 class Opener(QObject):
     opened = Signal(str)
     """With the title of the step to show."""
@@ -65,13 +72,10 @@ class Opener(QObject):
                 return
 
     def open_files(self, paths: Sequence[Path]) -> None:
-        """A folder stands for its `run.json`, or else for the study's files in it."""
-        if len(paths) == 1 and (paths[0] / "run.json").is_file():
-            paths = [paths[0] / "run.json"]
         if len(paths) == 1 and picked_files.names_reference(paths[0]):
             self.reference_given.emit(paths[0])
-        elif len(paths) == 1 and paths[0].suffix.casefold() == ".json":
-            self._unless_unsaved(lambda: self._check_record(paths[0], partial(read_record, paths[0])))
+        elif len(paths) == 1 and (record := saved_analysis(paths[0])):
+            self._unless_unsaved(lambda: self._check_record(record, partial(read_record, record)))
         elif paths:
             self._unless_unsaved(
                 lambda: self._look(lambda: picked_files.sort_files(paths), self._open_sorted)

@@ -19,7 +19,7 @@ from mixsieve_gui.effect import EffectBar
 from mixsieve_gui.exporter import Exporter
 from mixsieve_gui.menus import Menus
 from mixsieve_gui.notes import NotesPanel
-from mixsieve_gui.opener import Opener
+from mixsieve_gui.opener import Opener, saved_analysis
 from mixsieve_gui.pages.commands import Commands
 from mixsieve_gui.pages.start import StartPage
 from mixsieve_gui.preferences import Preferences
@@ -169,7 +169,7 @@ class Window(QMainWindow):
 
     def _take_dropped(self, paths: list[Path]) -> None:
         """On the Samples page, one table is the sample sheet. On the Reference page, tables are studies."""
-        tables = not any(path.suffix == ".json" or picked_files.names_reference(path) for path in paths)
+        tables = not any(saved_analysis(path) or picked_files.names_reference(path) for path in paths)
         if tables and self.step == "Samples" and len(paths) == 1 and not paths[0].is_dir():
             self.opener.load_sheet(paths[0])
         elif tables and self.step == "Reference":

@@ -1,6 +1,5 @@
 import json
 import multiprocessing
-import os
 import threading
 import time
 from functools import partial
@@ -107,7 +106,7 @@ def test_a_fault_in_a_job_is_a_message_and_costs_no_history(grouped, monkeypatch
 @pytest.mark.parametrize("step", ["Writing the tables", "Drawing the figures"])
 @pytest.mark.drawing_workers
 def test_a_cancelled_save_leaves_no_file_or_process_and_can_be_done_again(
-    grouped, tmp_path, monkeypatch, step
+    grouped, tmp_path, monkeypatch, step, cores
 ):
     """It is stopped in the middle of that step, while other processes draw."""
     reached, report, worker = threading.Event(), Task.report, grouped.window.exporter.worker
@@ -118,7 +117,7 @@ def test_a_cancelled_save_leaves_no_file_or_process_and_can_be_done_again(
             hold(threading.Event(), partial(report, task))
         report(task, name, done)
 
-    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    cores(2)
     monkeypatch.setattr(Task, "report", pause)
     (place := tmp_path / "place").mkdir()
     grouped.will(place, place)

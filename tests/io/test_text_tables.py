@@ -5,7 +5,6 @@ import gzip
 import lzma
 
 import numpy as np
-import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -228,9 +227,9 @@ def test_progress_rises_and_can_cancel(save, monkeypatch):
         read_matrix(path, progress=cancel)
 
 
-def test_threads_do_not_change_the_order(read, monkeypatch):
+def test_threads_do_not_change_the_order(read, monkeypatch, cores):
     monkeypatch.setattr(delimited, "_BLOCK_BYTES", 500)
-    monkeypatch.setattr(pa, "cpu_count", lambda: 5)
+    cores(5)
     assert_array_equal(read(long_table()).values[:, 0], np.arange(3000) + 0.5)
 
 

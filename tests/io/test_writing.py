@@ -92,3 +92,15 @@ def test_reading_and_writing_leave_pandas_alone(save, tmp_path):
     )
     path = save('ID,note,a,b\ng1,"x",1.5,NA\ng2,y,2,3\n')
     assert subprocess.run([sys.executable, "-c", script, path, tmp_path / "out"]).returncode == 0
+
+
+@pytest.mark.parametrize("decimals", [None, 1])
+def test_a_large_matrix_is_spelled_as_a_small_one(tmp_path, monkeypatch, decimals):
+    values = np.random.default_rng(0).uniform(-2 * bool(decimals), 7, (4000, 4)).round(decimals and 3)
+    values[[10, 1000, 2000, 3000], [0, 1, 2, 3]] = 1e6, -40, 0.25, 3 if decimals else np.nan
+    matrix = Matrix("m", "id", texts(f"g{row}" for row in range(4000)), tuple("abcd"), values)
+    monkeypatch.setattr("mixsieve.support.numeric._BLOCK_VALUES", 500)
+    write_matrix(tmp_path / "small", matrix, decimals=decimals)
+    monkeypatch.setattr("mixsieve.io.writing._USUAL_NUMBERS", 100)
+    write_matrix(tmp_path / "large", matrix, decimals=decimals)
+    assert (tmp_path / "large").read_text() == (tmp_path / "small").read_text()

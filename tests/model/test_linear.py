@@ -125,3 +125,23 @@ def test_no_gene_depends_on_its_neighbours(seed, shape):
     part = fit_model(values[rows], design, weights[rows] if len(weights) > 1 else weights)
     for some, whole in zip(part.effects, fit_model(values, design, weights).effects, strict=True):
         assert_array_equal(student(some).p_value, student(whole).p_value[rows])
+
+
+@pytest.mark.parametrize("samples", [6, 40])
+@pytest.mark.parametrize("own_weights", [False, True])
+def test_a_genes_bits_depend_on_neither_its_neighbours_nor_the_threads(
+    monkeypatch, cores, samples, own_weights
+):
+    random = np.random.default_rng(0)
+    values = random.normal(8, 1, (101, samples))
+    values[::7, 1] = np.nan
+    weights = random.uniform(0.1, 1, values.shape if own_weights else samples)
+    design = Design.of_groups("ab" * (samples // 2), AB, batch=("xxyyzz" * 7)[:samples])
+    whole = fit_model(values, design, weights).effects[0]
+    cores(3)
+    for name, size in ("_LOT", 1), ("_FEWEST_IN_LOT", 5):
+        monkeypatch.setattr(f"mixsieve.model.least_squares.{name}", size)
+    monkeypatch.setattr("mixsieve.support.numeric._BLOCK_VALUES", 5 * samples)
+    in_lots = fit_model(values, design, weights).effects[0]
+    for name in "difference", "unscaled_variance", "variance", "mean":
+        assert_array_equal(getattr(in_lots, name), getattr(whole, name))

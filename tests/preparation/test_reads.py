@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.stats import rankdata
 
 from mixsieve.model import Design
 from mixsieve.preparation import reads
 from mixsieve.preparation.controls import Controls
+from mixsieve.preparation.counts import _central
 
 
 @pytest.fixture
@@ -109,3 +111,12 @@ def test_one_deep_library_does_not_distort_the_weights(prepared, counts, means):
 def test_too_few_reads_everywhere_is_not_blamed_on_a_cut(compared, random):
     notes = compared(random.poisson(1, (500, 6)), 3, "counts").notes
     assert any("No gene has enough reads" in note for note in notes)
+
+
+@pytest.mark.parametrize("trim", [0.05, 0.3])
+def test_tmm_trims_by_the_mean_rank_of_ties(trim):
+    random = np.random.default_rng(0)
+    for size in range(1, 120):
+        values = random.integers(0, random.integers(1, 12), size).astype(float)
+        ranks, first = rankdata(values), int(size * trim) + 1
+        assert (_central(values, trim) == (ranks >= first) & (ranks <= size + 1 - first)).all()

@@ -59,7 +59,7 @@ def test_a_study_of_only_the_bright_genes_is_not_stretched(studies, build):
 
 
 @pytest.mark.parametrize("workforce", ["threads", "processes", "broken processes", "no processes"])
-def test_same_bytes_for_any_order_and_any_workers(studies, build, save, monkeypatch, workforce):
+def test_same_bytes_for_any_order_and_any_workers(studies, build, save, monkeypatch, workforce, cores):
     studies["a"] = pd.concat([studies["a"], studies["a"].iloc[:3] - 1])
     studies["b"] = studies["b"].iloc[10:]
     first = build([save(f"one/{name}.tsv", table) for name, table in studies.items()], "1", threads=1)
@@ -67,7 +67,7 @@ def test_same_bytes_for_any_order_and_any_workers(studies, build, save, monkeypa
         save(f"two/{name}.tsv", table.sample(frac=1, random_state=1).sample(frac=1, axis=1, random_state=2))
         for name, table in reversed(studies.items())
     ]
-    monkeypatch.setattr("os.cpu_count", lambda: 3)
+    cores(3)
     monkeypatch.setattr(building, "_BLOCK_GENES", 100)
     monkeypatch.setattr(building, "_VALUES_FOR_PROCESSES", np.inf if workforce == "threads" else 0)
     if workforce == "broken processes":

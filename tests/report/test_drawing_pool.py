@@ -22,9 +22,9 @@ def contents(folder):
     return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
 
 
-def test_workers_write_the_same_bytes_as_one_thread(weighted, tmp_path, monkeypatch):
+def test_workers_write_the_same_bytes_as_one_thread(weighted, tmp_path, monkeypatch, cores):
     mixsieve.save(weighted, tmp_path / "one", threads=1)
-    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    cores(2)
     monkeypatch.setattr("mixsieve.report.figures._ONE_AT_A_TIME", None)  # this process can no longer draw
     mixsieve.save(weighted, tmp_path / "two", threads=2)
     assert contents(tmp_path / "one") == contents(tmp_path / "two")

@@ -74,3 +74,14 @@ def draw():
     print(*(pool or DrawingPool(2)).start(Plot("", Axis(), Axis(), ()))().files)
 threading.Thread(target=draw).start()"""
     assert run(tmp_path, code) == "png svg\n"
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="only Linux binds a process to cores")
+def test_a_process_that_is_bound_to_one_core_counts_one(tmp_path):
+    code = """
+import os
+os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+from mixsieve.support.parallel import cores_to_use, thread_count
+print(cores_to_use(None), cores_to_use(8), thread_count())
+"""
+    assert run(tmp_path, code) == "1 1 1\n"

@@ -5,6 +5,7 @@ arguments are those of an earlier run is not redone, which lets the app answer w
 """
 
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -26,6 +27,8 @@ from mixsieve.analysis.study import Study
 from mixsieve.analysis.testing import fit_and_test
 from mixsieve.analysis.weighting import second_mixture, weigh
 from mixsieve.model.display import Display
+from mixsieve.reference.shipped import builtin_reference
+from mixsieve.support.parallel import loading
 from mixsieve.support.progress import Progress, silent
 
 Value = TypeVar("Value")
@@ -52,7 +55,9 @@ def analyse(
     run = _Runner(previous.done if previous else {})
     plan = plan_of(settings, reference=study.match is not None)
     study = run(Study.without_lanes, study, settings.exclude)
-    prepared = run(prepare_study, study, settings.preparation, progress=progress)
+    known = plan.test and plan.builtin and names_of(study, settings.species).species
+    with loading(builtin_reference) if known else nullcontext():
+        prepared = run(prepare_study, study, settings.preparation, progress=progress)
     if plan.limma:
         prepared = run(prepare_for_limma, study, prepared)
     expression = prepared.expression

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import Literal
 
@@ -103,8 +104,9 @@ class Study:
     @cached_property
     def id_order(self) -> Integers:
         """Each gene's place among the sorted distinct IDs."""
-        places = {gene: place for place, gene in enumerate(sorted(set(self.matrix.ids)))}
-        return np.array([places[gene] for gene in self.matrix.ids], dtype=np.intp)
+        ids = self.matrix.ids.tolist()
+        places = dict(zip(sorted(dict.fromkeys(ids)), count()))
+        return np.fromiter(map(places.__getitem__, ids), np.intp, len(ids))
 
     @cached_property
     def platform(self) -> str | None:

@@ -4,9 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
-from mixsieve.analysis.means import group_means
+from mixsieve.analysis.means import means_and_sizes
 from mixsieve.analysis.preparing import Prepared
 from mixsieve.analysis.replicates import check_takes_subject
 from mixsieve.analysis.study import Study
@@ -20,7 +18,7 @@ from mixsieve.stats import Method
 from mixsieve.stats.fitting import StudyFit, fit_study
 from mixsieve.stats.registry import Tested, method_for
 from mixsieve.support.messages import option
-from mixsieve.support.numeric import Floats, Integers, sum_by
+from mixsieve.support.numeric import Floats, Integers
 from mixsieve.support.progress import Progress, silent
 
 
@@ -63,8 +61,7 @@ class Model:
     @cached_property
     def by_group(self) -> tuple[Floats, Integers]:
         """(genes, groups within levels): the plain means, and the numbers of values."""
-        values, cells = self.expression.values, self.fit.design.cells.codes
-        return group_means(values, cells), sum_by(~np.isnan(values), cells)
+        return means_and_sizes(self.expression.values, self.fit.design.cells.codes)
 
 
 def fit_and_test(

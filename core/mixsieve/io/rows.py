@@ -111,6 +111,9 @@ def without_decoys(matrix: Matrix) -> Matrix:
     # Without a column of marks, one contaminant in a group of proteins taints its values.
     members = () if under(_MARKED[_CONTAMINANT][0]) else tuple(f";{start}" for start in CONTAMINANTS)
     for ids in (matrix.ids.tolist(), *under("proteingroup")):
+        joined = "".join(ids)
+        if not any(start in joined for start in DECOYS + CONTAMINANTS):
+            continue
         rows[_DECOY] += [row for row, gene in enumerate(ids) if gene.startswith(DECOYS)]
         rows[_CONTAMINANT] += [
             row

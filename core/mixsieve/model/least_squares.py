@@ -18,7 +18,7 @@ _ROUNDING = 1e-12
 # Under weights of at most 1, a direction with a smaller sum of squares than this is not in the model.
 ALIASED = 1e-10
 # A lot of genes has about the first number of values. It grows toward the second to hold that many genes.
-_LOT, _LARGEST_LOT, _FEWEST_IN_LOT = 2**16, 2**22, 64
+_LOT, _LARGEST_LOT, _FEWEST_IN_LOT = 2**17, 2**22, 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +92,7 @@ class LinearModel:
 
     def whitened(self, rows: Floats) -> Floats:
         """(rows, samples) as the fit sees them when all weights are 1."""
-        return _Centring(self, *np.ones((2, len(self.block), 1)))(rows[..., None])[0][..., 0]
+        return _Centring(self, np.ones((len(self.block), 1)), 1)(rows[..., None])[0][..., 0]
 
     @cached_property
     def _levels(self) -> tuple[Integers, list[tuple[Integers, Integers]]]:
@@ -125,7 +125,9 @@ class LinearModel:
             )
             shifts, residuals = terms.split(filled.residuals)
             estimates, variances = filled.estimates - shifts, filled.variances + terms.variances
-            return _rounded(lot, top, estimates, variances, residuals, filled.df - terms.rank)
+            return _rounded(
+                np.fmax.reduce(np.abs(lot)), top, estimates, variances, residuals, filled.df - terms.rank
+            )
 
         for number in np.unique(gaps[gaps > 0]):
             yield from _in_lots(with_gaps, gaps == number, samples * number)
@@ -164,14 +166,14 @@ def _split(basis: Floats, roots: Floats, values: Floats) -> tuple[Floats, Floats
 class _Centring:
     """Takes the block out of (…, samples, genes), wholly or in part, and multiplies by the weights' roots."""
 
-    def __init__(self, model: LinearModel, weights: Floats, whole: Floats) -> None:
-        """`whole` has the weights of the missing values too. Their mean is the unit of the block's variance."""
+    def __init__(self, model: LinearModel, weights: Floats, unit: Floats | float) -> None:
+        """`unit` is the weight for which the block's variance is stated."""
         self.levels, self._members = model._levels
         self.weights, self._roots = weights, np.sqrt(weights)
         totals = self._sums(weights)
         self.seen, fixed = totals > 0, np.isinf(model.block_variance)
         self.df = self.seen.sum(axis=0) * fixed
-        share = 1 if fixed else 1 - (1 + model.block_variance * totals / whole.mean(axis=0)) ** -0.5
+        share = 1 if fixed else 1 - (1 + model.block_variance * totals / unit) ** -0.5
         self.scales = share / np.where(self.seen, totals, np.inf)
 
     def __call__(self, rows: Floats) -> tuple[Floats, Floats]:
@@ -193,16 +195,19 @@ class _Fit:
     """A model under (samples, genes) weights."""
 
     def __init__(self, model: LinearModel, weights: Floats, whole: Floats) -> None:
+        """`whole` has the weights of the missing values too."""
         top = np.maximum(whole.max(axis=0), np.finfo(float).tiny)
         self._top = np.sqrt(top)
-        self._centred = centred = _Centring(model, weights / top, whole / top + (not whole.any()))
+        self._centred = centred = _Centring(model, weights / top, whole.mean(axis=0) / top + (top < 1e-300))
         terms, means = centred(model.terms[..., None])
         none = np.zeros((len(model.contrasts), means.shape[1]))
         self._of_levels = none if model.of_levels is None else model.of_levels
         # A level's effect is its mean, less what the other terms explain of that.
         contrasts = model.contrasts.T[..., None] - np.einsum("cl,alg->acg", self._of_levels, means)
         self._terms = _Projection(terms, contrasts)
-        self._df = (weights > 0).sum(axis=0) - centred.df - self._terms.rank
+        self._df = (
+            (len(weights) if weights.all() else (weights > 0).sum(axis=0)) - centred.df - self._terms.rank
+        )
         variances = self._terms.variances + np.einsum("cl,lg->cg", self._of_levels**2, centred.scales)
         if not centred.seen.all():
             variances[(self._of_levels != 0) @ ~centred.seen] = np.nan
@@ -216,19 +221,23 @@ class _Fit:
         return free, np.einsum("ac,as->cs", self._terms.roots[..., 0], basis) + by_levels
 
     def solve(self, values: Floats) -> Solution:
+        if np.isnan(lowest := values.min(axis=0)).any():
+            lowest = np.nan_to_num(np.fmin.reduce(values, axis=0))
+            values = np.fmax(values, lowest)
         # Measured from the gene's lowest value, a constant gene is exactly 0. So is a missing value.
-        shifted = values - np.fmin.reduce(values, axis=0)
-        centred, means = self._centred(np.fmax(shifted, 0, out=shifted))
+        centred, means = self._centred(values - lowest)
         estimates, residuals = self._terms.split(centred)
         estimates += np.einsum("cl,lg->cg", self._of_levels, means)
         residuals *= self._top
-        return _rounded(values, self._top, estimates, self._variances, residuals, self._df)
+        size = np.maximum(values.max(axis=0), -lowest)
+        return _rounded(size, self._top, estimates, self._variances, residuals, self._df)
 
 
 def _rounded(
-    values: Floats, top: Floats, estimates: Floats, variances: Floats, residuals: Floats, df: Floats
+    size: Floats, top: Floats, estimates: Floats, variances: Floats, residuals: Floats, df: Floats
 ) -> Solution:
-    noise = _ROUNDING * np.fmax(np.fmax.reduce(values, axis=0), -np.fmin.reduce(values, axis=0))
+    """`size` is that of each gene's largest value."""
+    noise = _ROUNDING * size
     estimates[np.abs(estimates) <= noise] = 0
     squares = np.einsum("sg,sg->g", residuals, residuals)
     exact = squares <= len(residuals) * (noise * top) ** 2

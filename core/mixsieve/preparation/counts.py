@@ -12,8 +12,8 @@ from mixsieve.support.parallel import in_threads
 CPM_PRIOR_COUNT = 2
 
 _RATIO_TRIM, _ABUNDANCE_TRIM = 0.3, 0.05
-# So many neighbouring columns are read at the cost of one.
-_AT_ONCE = 8
+# Neighbouring columns are read at little more than the cost of one.
+_AT_ONCE = 32
 
 
 def tmm_factors(counts: Floats, genes: Flags | None = None) -> Floats:
@@ -50,7 +50,7 @@ def log_cpm(counts: Floats) -> Floats:
 
 def _trimmed_mean(counts: Floats, size: float, baseline: Floats, baseline_size: float) -> float:
     """The precision-weighted mean log2 ratio to the baseline sample, without the extreme genes."""
-    both = np.flatnonzero((counts > 0) & (baseline > 0))
+    both = (counts > 0) & (baseline > 0)
     counts, baseline = counts[both], baseline[both]
     share, baseline_share = counts / size, baseline / baseline_size
     ratio = np.log2(share / baseline_share)
@@ -67,9 +67,11 @@ def _central(values: Floats, trim: float) -> Flags:
     """Whether each value's rank, averaged over ties, is clear of both trimmed ends."""
     if not len(values):
         return np.zeros(0, bool)
-    ordered, cut = np.sort(values), int(len(values) * trim)
-    low, high = ends = ordered[[cut, -1 - cut]]
-    ranks = (np.searchsorted(ordered, ends) + np.searchsorted(ordered, ends, "right") - 1) / 2
-    above = values >= low if ranks[0] >= cut else values > low
-    central: Flags = above & (values <= high if ranks[1] <= len(values) - 1 - cut else values < high)
-    return central
+    cut = int(len(values) * trim)
+
+    def clear(rising: Floats) -> Flags:
+        end = np.partition(rising, cut)[cut]
+        below, up_to = rising < end, rising <= end
+        return ~(below if np.count_nonzero(below) + np.count_nonzero(up_to) - 1 >= 2 * cut else up_to)
+
+    return clear(values) & clear(-values)

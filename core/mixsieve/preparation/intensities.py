@@ -8,7 +8,7 @@ import numpy as np
 
 from mixsieve.model import Design
 from mixsieve.preparation.controls import Controls
-from mixsieve.preparation.levels import SAMPLED_GENES, levels_by, levels_of
+from mixsieve.preparation.levels import levels_by, levels_of, sampled_genes
 from mixsieve.support.numeric import Flags, Floats, by_level, row_moments
 
 FLOOR_MARGIN = 2
@@ -114,7 +114,7 @@ def _levels(values: Floats, design: Design, controls: Controls) -> Floats:
 
 def _floors(values: Floats) -> Floats:
     """Each sample's floor, a low value that many genes share; NaN if it has none."""
-    ordered = np.sort(values[by_level(values, SAMPLED_GENES)], axis=0)
+    ordered = np.sort(values[by_level(values, sampled_genes(values))], axis=0)
     run = max(2, int(_FLOOR_SHARE * len(ordered)))
     low = ordered[: len(ordered) // 10 + run]
     if len(low) <= run:

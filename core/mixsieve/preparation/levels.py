@@ -7,15 +7,15 @@ import numpy as np
 from mixsieve.fdr import q_values
 from mixsieve.model import Design
 from mixsieve.model.linear import any_effect, asked_part, chance_of_effect
-from mixsieve.support.numeric import Flags, Floats, by_level, mean_of
+from mixsieve.support.numeric import Flags, Floats, by_blocks, by_level, mean_of
 
 CHANGED_Q = 0.2
 """A gene with a lower q-value shows signs of change. At 0.05, too many weakly changed genes kept their say."""
 USUAL_CHANGE = 1.5
 """A gene that changes less than this many times the median gene keeps its say, so that no minority takes over."""
-SAMPLED_GENES = 8000
-"""This and `_ROUNDS` bound the time alone."""
 
+# These bound the time alone: the most genes, the fewest, the values that a large study gets, and the rounds.
+_GENES, _GENES_IF_LARGE, _VALUES = 8000, 2000, 2_000_000
 _ROUNDS, _SETTLED = 10, 0.002
 _FEWEST_UNCHANGED = 1 / 3
 # The shares to trim at either end: for a start within the majority, and for the level where no majority stayed.
@@ -33,20 +33,25 @@ _BENEFIT = 10
 _FAR_LESS = 4
 
 
+def sampled_genes(values: Floats) -> int:
+    """How many of the genes are enough to tell the samples' levels."""
+    return int(np.clip(_VALUES // values.shape[1], _GENES_IF_LARGE, _GENES))
+
+
 def levels_of(values: Floats, design: Design, weights: Floats | None = None) -> Floats:
     """Each sample's mean deviation from the genes' means, over the unchanged genes. They average 0.
 
     Counts come with their precision as `weights`. Other values were measured at comparable levels, which is evidence.
     """
-    present = np.count_nonzero(~np.isnan(values), axis=1)
+    present = by_blocks(lambda rows: np.count_nonzero(~np.isnan(values[rows]), axis=1), values)
     # Values go missing where they are low, so the gappier half of the genes would hide a dim sample.
-    rows = by_level(values)
-    rows = rows[present[rows] >= max(np.median(present) if len(rows) else 0, 2)]
+    usable = present >= max(np.median(present) if len(values) else 0, 2)
+    rows = by_level(values, among=usable)
     if not len(rows):
         return np.zeros(values.shape[1])
     # From here on, a constant that was added to a sample is gone.
     levels = mean_of(values[rows], 0)
-    rows = rows[by_level(values[rows], SAMPLED_GENES, less=levels)]
+    rows = by_level(values, sampled_genes(values), among=usable, less=levels)
     values, weights = values[rows], None if weights is None else weights[rows]
 
     def usual(deviations: Floats) -> Flags:
@@ -102,7 +107,8 @@ def _settled(
         deviations = values - levels
         if not (rows := have_a_say(deviations)).any():
             break
-        own, deviations = precision[rows], np.nan_to_num(deviations[rows])
+        own, deviations = precision[rows], deviations[rows]
+        deviations[np.isnan(deviations)] = 0
         deviations -= _weighted_mean(deviations, own, 1)[:, None]
         spread = _weighted_mean(deviations**2, own, 1)
         spread /= spread.mean() or 1
@@ -115,7 +121,10 @@ def _settled(
 
 
 def _weighted_mean(values: Floats, weights: Floats, axis: int) -> Floats:
-    return (values * weights).sum(axis) / np.maximum(weights.sum(axis), 1e-300)
+    kept = "s" if axis == 0 else "g"
+    return np.einsum(f"gs,gs->{kept}", values, weights) / np.maximum(
+        np.einsum(f"gs->{kept}", weights), 1e-300
+    )
 
 
 def _unchanged(values: Floats, design: Design, weights: Floats | None) -> tuple[Flags, Floats]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mixsieve.preparation.expression import Expression
-from mixsieve.support.numeric import Floats, row_blocks
+from mixsieve.support.numeric import Floats, Integers, row_blocks
+from mixsieve.support.parallel import in_threads
 
 _VARIABLE_GENES = 500
 _GRID = 200
@@ -39,13 +40,16 @@ def sample_densities(expression: Expression) -> Densities:
         low, high = np.quantile(means[known] - reach, 0.002), np.quantile(means[known] + reach, 0.998)
     margin = 0.06 * (high - low) or 0.5
     x, step = np.linspace(low - margin, high + margin, _GRID, retstep=True)
-    counts = np.zeros(values.shape[1] * (_GRID + 2))
-    starts = np.arange(values.shape[1]) * (_GRID + 2)
-    for rows in row_blocks(*values.shape):
+    starts, bins = np.arange(values.shape[1]) * (_GRID + 2), values.shape[1] * (_GRID + 2)
+
+    def counts(rows: slice) -> Integers:
         # The two outer bins take what lies beyond the grid, which counts but is not drawn.
-        bins = np.clip((values[rows] - x[0]) / step + 1.5, 0, _GRID + 1) + starts
-        counts += np.bincount(bins[~np.isnan(bins)].astype(np.intp), minlength=len(counts))
-    table = counts.reshape(-1, _GRID + 2)
+        places = np.clip((values[rows] - x[0]) / step + 1.5, 0, _GRID + 1) + starts
+        return np.bincount(places[~np.isnan(places)].astype(np.intp), minlength=bins)
+
+    # Each block has all the bins to clear, so those of a wide table stay long.
+    blocks = list(row_blocks(len(values), min(values.shape[1], 128)))
+    table = sum(in_threads(counts, blocks), np.zeros(bins)).reshape(-1, _GRID + 2)
     width = 2.5 * max(10_000 / len(values), 1) ** 0.25
     kernel = np.exp(-((np.subtract.outer(x, x) / step / width) ** 2) / 2)
     smooth = table[:, 1:-1] @ (kernel / kernel.sum(axis=1, keepdims=True))

@@ -9,7 +9,7 @@ from mixsieve.data.declared import TO_LOG2
 from mixsieve.preparation.expression import Expression
 from mixsieve.preparation.reads import FEWEST_READS
 from mixsieve.quantiles import box_of
-from mixsieve.support.numeric import Flags, Floats, Integers, mean_of, row_blocks
+from mixsieve.support.numeric import Flags, Floats, Integers, exact_sums, mean_of, row_blocks
 
 # These bound the time alone: the most genes, the fewest, and the values that a large study gets.
 _GENES, _GENES_IF_LARGE, _VALUES = 4000, 1000, 1_000_000
@@ -65,17 +65,15 @@ class Sketch:
 
 def totals_of(raw: Floats, columns: Integers, expression: Expression) -> Totals:
     """Of those columns of the matrix."""
-    reads, positive = np.zeros(raw.shape[1]), np.zeros(raw.shape[1], np.intp)
-    missing = np.zeros(len(columns), np.intp)
+    positive, missing = np.zeros(raw.shape[1], np.intp), np.zeros(len(columns), np.intp)
     for rows in row_blocks(*raw.shape):
-        missing += np.isnan(expression.values[rows]).sum(axis=0)
+        missing += np.isnan(expression.values[rows]).sum(axis=0, dtype=np.int32)
         if expression.scale not in TO_LOG2:
-            above = raw[rows] > 0
-            positive += above.sum(axis=0)
-            reads += raw[rows].sum(axis=0, where=above)
+            positive += (raw[rows] > 0).sum(axis=0, dtype=np.int32)
     detected = len(raw) - missing if expression.scale in TO_LOG2 else positive[columns]
     recovered = None if expression.reads is None else expression.reads.round()
-    return Totals(reads[columns].round(2) if expression.scale == "counts" else recovered, detected, missing)
+    reads = exact_sums(raw)[columns].round(2) if expression.scale == "counts" else recovered
+    return Totals(reads, detected, missing)
 
 
 def few_reads_level(reads: Floats) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 from mixsieve.model import Design
 from mixsieve.model.linear import model_of, residuals_of
 from mixsieve.preparation.controls import Controls
-from mixsieve.preparation.levels import SAMPLED_GENES, levels_by, levels_of
+from mixsieve.preparation.levels import levels_by, levels_of, sampled_genes
 from mixsieve.support.numeric import Flags, Floats, bisect, by_blocks, by_level, in_blocks
 
 FEWEST_READS = 10
@@ -36,7 +36,7 @@ def effective_sizes(
 ) -> Floats:
     """The libraries' sizes as the unchanged ones among the flagged genes have them, or the steady controls."""
     if controls.steady is None:
-        rows = by_level(counts, SAMPLED_GENES, among=genes, over=totals)
+        rows = by_level(counts, sampled_genes(counts), among=genes, over=totals)
     else:
         rows = controls.usable(counts[controls.steady] > 0, design.samples)
     logs = log_counts(counts[rows], totals)

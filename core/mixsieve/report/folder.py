@@ -12,6 +12,7 @@ from mixsieve.io import write_table
 from mixsieve.report.catalogue import TableEntry, tables_of
 from mixsieve.report.drawing_pool import DrawingPool
 from mixsieve.report.figures import too_small_for
+from mixsieve.support.parallel import thread_count, with_progress
 from mixsieve.support.processes import cores_to_use
 from mixsieve.support.progress import Progress, silent
 from mixsieve.support.staging import StrPath, Tell, checksums_in, staged_file, staged_folder
@@ -116,6 +117,11 @@ def results_folder(
 
 def _write_tables(analysis: Analysis, folder: Path, progress: Progress) -> None:
     tables = list(tables_of(analysis))
-    for done, table in enumerate(tables):
-        progress("Writing the tables", done / len(tables))
-        table.write_to(folder / table.file, analysis)
+    for _ in with_progress(
+        "Writing the tables",
+        lambda table: table.write_to(folder / table.file, analysis),
+        tables,
+        threads=min(thread_count(), 2),
+        progress=progress,
+    ):
+        pass

@@ -63,7 +63,7 @@ def take_columns(values: Floats, columns: Integers) -> Floats:
 
 
 def exact_sums(values: Floats, rows: Flags | None = None) -> Floats:
-    """Each column's sum of its values above 0, whatever their order, and over the flagged rows only.
+    """Each column's sum of its values above 0 in the flagged rows, whatever their order.
 
     The values are first rounded to the finest step at which no sum is rounded. Counts stay as they are.
     """
@@ -71,9 +71,9 @@ def exact_sums(values: Floats, rows: Flags | None = None) -> Floats:
     coarse = np.ldexp(1.0, np.frexp(highest * max(len(values), 1))[1])
 
     def sums(block: slice) -> Floats:
-        rounded = np.fmax(values[block] if rows is None else values[block][rows[block]], 0)
-        rounded += coarse
+        rounded = (values[block] if rows is None else values[block][rows[block]]) + coarse
         rounded -= coarse
+        rounded[~(rounded > 0)] = 0
         return np.asarray(np.einsum("gs->s", rounded)[:, None])
 
     return np.asarray(by_blocks(sums, values).sum(axis=1))
@@ -119,7 +119,9 @@ def sum_by(values: NDArray[Any], codes: Integers) -> NDArray[Any]:
     """(rows, distinct codes): the sums of the columns that share a code, by rising code. Flags are counted."""
     order = np.argsort(codes, kind="stable")
     starts = np.flatnonzero(np.diff(codes[order], prepend=-1))
-    return np.add.reduceat(values.take(order, axis=1), starts, axis=1, dtype=np.result_type(values, np.intp))
+    return np.add.reduceat(
+        values.take(order, axis=1).astype(np.result_type(values, np.intp), copy=False), starts, axis=1
+    )
 
 
 def by_level(

@@ -41,6 +41,15 @@ def in_threads(work: Callable[[Job], Outcome], jobs: Sequence[Job]) -> Iterator[
     return in_order(work, jobs, thread_count() if len(jobs) > _FEW_JOBS else 1)
 
 
+@contextmanager
+def loading(load: Callable[[], object]) -> Iterator[None]:
+    """Fill a cache in another thread while the block runs. A failure is left for its first user to meet."""
+    with ThreadPoolExecutor(1) as pool:
+        if thread_count() > 1:
+            pool.submit(load)
+        yield
+
+
 def thread_count() -> int:
     """`pyarrow.set_cpu_count` sets it. More than a few threads would wait on the one that hands out the work."""
     import pyarrow
