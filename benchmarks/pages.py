@@ -1,13 +1,12 @@
-"""The generated pages of docs/: a fixed opening, then sections that can each be measured again alone."""
+"""The generated pages beside the scripts: a fixed opening, then sections that can each be measured again alone."""
 
-import os
 import platform
 import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-DOCS = Path(__file__).parents[1] / "docs"
+from mixsieve.support.processes import cores_to_use
 
 
 def table(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
@@ -21,16 +20,13 @@ def machine() -> str:
     info = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
     processor = model[1] if model else platform.machine()
-    return (
-        f"{os.cpu_count()} cores of an {processor}, {platform.system()}, Python {platform.python_version()}"
-    )
+    return f"{cores_to_use(None)} cores of an {processor}, {platform.system()}, Python {platform.python_version()}"
 
 
-def write_page(name: str, opening: str, sections: Mapping[str, Callable[[], str]]) -> None:
+def write_page(path: Path, opening: str, sections: Mapping[str, Callable[[], str]]) -> None:
     """Measure the sections that the command line names (all by default), and keep the others as they are."""
     if unknown := set(sys.argv[1:]) - set(sections):
         sys.exit(f"No section {', '.join(unknown)}. Choose from {', '.join(sections)}.")
-    path = DOCS / name
     for key in sys.argv[1:] or sections:
         fresh = sections[key]()
         print(fresh, flush=True)

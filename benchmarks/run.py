@@ -1,7 +1,8 @@
-"""Writes docs/benchmarks.md."""
+"""Writes README.md."""
 
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 
 from harness import Row
 from pages import machine, table, write_page
@@ -22,16 +23,11 @@ TITLES = {
 OPENING = f"""
 # Benchmarks
 
-On a small computer, an ordinary study takes about two seconds, with its pathways and report. A study of a thousand
-samples takes under half a minute, and up to 3 GB of memory.
-
-For the tables alone, MixSieve was faster than each R script that it was timed against. With pathways and the report it
-takes longer than limma needs for a bare table of an ordinary study, and less than edgeR and DESeq2 need. R's
-`data.table` reads a very large text file about four times faster.
+The manual has the [conclusions](../docs/validation.md#speed).
 
 The times were measured on {machine()}. Each peer ran beside MixSieve in the same run, and a time is the fastest of a
 few. Memory is the peak of the largest process. `make benchmarks` measures everything again, and `make benchmarks
-ONLY=mixture` one section. It needs the [public data and the R packages](development.md#real-data-and-r).
+ONLY=mixture` one section. It needs the [public data and the R packages](../docs/development.md#real-data-and-r).
 """
 
 
@@ -62,4 +58,4 @@ def section(key: str) -> str:
 
 
 if __name__ == "__main__":
-    write_page("benchmarks.md", OPENING, {key: partial(section, key) for key in TITLES})
+    write_page(Path(__file__).with_name("README.md"), OPENING, {key: partial(section, key) for key in TITLES})

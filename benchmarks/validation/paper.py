@@ -66,7 +66,7 @@ MixSieve's mixture filters come from Marczyk et al. (2013). With the paper's num
 the shares can be very different.
 
 The table gives the percentages of genes removed, first at the paper's K and then at MixSieve's. The paper had 83 leukemia arrays,
-and the public set has 79. The figures are numbered as in the paper, and [Evaluating methods](evaluating.md) explains the methods' names
+and the public set has 79. The figures are numbered as in the paper, and [Evaluating methods](../../docs/evaluating.md) explains the methods' names
 and scores.
 
 {table(HEADER, map(_signal_row, PUBLISHED))}

@@ -186,7 +186,7 @@ def text(nulls: list, questions: list, shifts: list) -> str:
 When the groups did not differ, MixSieve seldom listed a gene set. camera and over-representation, the test of most web tools,
 often did. MixSieve found at least as many planted sets as fry, but with three samples a group neither found many.
 
-Here † marks the studies that played no part in the design of the [set test](methods.md#gene-sets). The peers are limma's
+Here † marks the studies that played no part in the design of the [set test](../../docs/methods.md#gene-sets). The peers are limma's
 fry and camera as they come, after voom for counts, and over-representation among the 300 best genes. They get the same
 sets and the same row of each gene, and are adjusted by Benjamini and Hochberg's method.
 

@@ -96,7 +96,7 @@ def test_reading_and_writing_leave_pandas_alone(save, tmp_path):
 
 @pytest.mark.parametrize("decimals", [None, 1])
 def test_a_large_matrix_is_spelled_as_a_small_one(tmp_path, monkeypatch, decimals):
-    values = np.random.default_rng(0).uniform(-2 * bool(decimals), 7, (4000, 4)).round(decimals and 3)
+    values = np.random.default_rng(0).uniform(-2 * bool(decimals), 7, (4000, 4)).round(3 if decimals else 0)
     values[[10, 1000, 2000, 3000], [0, 1, 2, 3]] = 1e6, -40, 0.25, 3 if decimals else np.nan
     matrix = Matrix("m", "id", texts(f"g{row}" for row in range(4000)), tuple("abcd"), values)
     monkeypatch.setattr("mixsieve.support.numeric._BLOCK_VALUES", 500)
