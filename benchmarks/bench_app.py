@@ -169,11 +169,11 @@ def airway(samples: int) -> object:
 
 def launch(bench: Bench, started: float, *, pause: bool) -> Times:
     window = bench.window
-    bench.until_painted(window.start.example)
+    bench.until_painted(window.start.array_example)
     painted = time.time() - started
     if pause:
         bench.pause()
-    seconds = bench.until(lambda: window.step == "Mixture", action=window.start.example.click)
+    seconds = bench.until(lambda: window.step == "Mixture", action=window.start.array_example.click)
     view = window.page("Mixture").view.viewport()
     return {PAINT: painted, EXAMPLE: seconds + bench.until_painted(view, action=view.update)}
 

@@ -44,32 +44,28 @@ def take(window: Window, folder: Path) -> None:
 
     window.set_theme("light")
     shoot("start")
-    window.start.example.click()
-    shoot("weights")
-    for title in ("Samples", "Results", "Pathways", "Take away"):
+    window.start.rna_seq_example.click()
+    shoot("results")
+    for title in ("Samples", "Mixture", "Pathways", "Take away"):
         window.go_to(title)
         shoot(title.lower().replace(" ", "-"))
+    window.go_to("Results")
+    window.page("Results").tabs.setCurrentIndex(TABS.index("Elsewhere"))
+    shoot("reference")
 
-    window.go_to("Mixture")
+    window.session.close()
+    window.start.array_example.click()
+    shoot("filter")
     view = window.page("Mixture").view
     start, end = view.place_of(3, 100), view.place_of(4.3, 100)
     QTest.mousePress(view.viewport(), Qt.MouseButton.LeftButton, pos=start)
     QTest.mouseMove(view.viewport(), end)
     QTest.mouseRelease(view.viewport(), Qt.MouseButton.LeftButton, pos=end)
     shoot("filter")
-    window.set_theme("dark")
-    shoot("filter-dark")
 
-    window.set_theme("light")
     window.session.change(with_a_swap)
     window.go_to("Checks")
     shoot("checks")
-
-    window.session.close()
-    window.start.small_example.click()
-    shoot("reference")
-    window.page("Results").tabs.setCurrentIndex(TABS.index("Elsewhere"))
-    shoot("reference")
 
 
 if __name__ == "__main__":

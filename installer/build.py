@@ -9,6 +9,7 @@ from pathlib import Path
 from bundle import LINUX, ROOT, WINDOWS, assemble
 from for_linux import pack_linux
 from for_windows import pack_windows
+from licences import source_offer
 
 MOST_BYTES = 150_000_000
 _SYSTEMS = {"linux": (LINUX, pack_linux), "windows": (WINDOWS, pack_windows)}
@@ -23,7 +24,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, f"mixsieve-{version}")
         folder.mkdir()
-        assemble(system, folder, Path(scratch))
+        offer = source_offer(assemble(system, folder, Path(scratch)), version)
+        (ROOT / "dist" / f"mixsieve-{version}-qt-source-offer.txt").write_text(offer, encoding="utf-8")
         for file in pack(folder, version):
             size = file.stat().st_size
             if size > MOST_BYTES:

@@ -44,8 +44,8 @@ def run(*words: object, **options: object) -> None:
     subprocess.run([str(word) for word in words], check=True, **options)
 
 
-def assemble(system: System, folder: Path, scratch: Path) -> None:
-    """Put Python, the libraries and the licences into `folder`."""
+def assemble(system: System, folder: Path, scratch: Path) -> Path:
+    """Put Python, the libraries and the licences into `folder`. Returns the libraries' folder."""
     python, builder = folder / PYTHON_FOLDER, scratch / "builder"
     site = python / system.library / "site-packages"
     _install_python(system, python)
@@ -59,6 +59,7 @@ def assemble(system: System, folder: Path, scratch: Path) -> None:
     # Unchecked, since installers do not keep the files' times. Python then never writes into the bundle.
     options = ("-qf", "-j0", "--invalidation-mode=unchecked-hash", "-s", folder)
     run(interpreter, "-I", "-m", "compileall", *options, python / system.library)
+    return site
 
 
 def _install_python(system: System, prefix: Path) -> None:

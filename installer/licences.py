@@ -1,6 +1,7 @@
 """The licences of all that a bundle holds, gathered from the bundled packages themselves."""
 
 import json
+import os
 import re
 from collections.abc import Iterable, Iterator
 from importlib.metadata import Distribution, distributions
@@ -22,6 +23,33 @@ License that it builds on, and then the notices of other people's code inside Qt
 You may replace Qt's libraries: they are in the folder PySide6, in site-packages.
 Their source is qtbase, qtsvg and qtwayland, at https://download.qt.io/archive/qt/{series}/{version}/submodules/
 """
+_OFFER = """\
+Written offer of source code
+
+The installers of MixSieve {release} hold Qt {qt} and Qt for Python {bindings}, unchanged, under the GNU Lesser General
+Public License, version 3.
+
+The publisher of this release offers anyone who has a copy of them the complete corresponding source code of both, as a
+download at no charge. The offer holds for three years from the day of the release, and for as long as the release is
+offered or supported. To take it up, {ask}.
+
+The same source is at these addresses:
+
+  https://download.qt.io/archive/qt/{series}/{qt}/submodules/  (qtbase, qtsvg and qtwayland)
+  https://download.qt.io/official_releases/QtForPython/pyside6/PySide6-{bindings}-src/
+"""
+
+
+def source_offer(site: Path, release: str) -> str:
+    """It goes beside the installers. The variable MAINTAINER gives the publisher's name and address."""
+    [(_, qt, series)], [bindings] = _qt_in(site), distributions(name="shiboken6", path=[str(site)])
+    publisher = os.environ.get("MAINTAINER")
+    ask = (
+        f"write to {publisher}"
+        if publisher
+        else "ask in the issue tracker of the repository that it came from"
+    )
+    return _OFFER.format(release=release, qt=qt, series=series, bindings=bindings.version, ask=ask)
 
 
 def notices(python: Path, site: Path) -> str:
@@ -49,12 +77,17 @@ def _of_libraries(site: Path) -> Iterator[tuple[str, str]]:
         yield f"{package.name} {package.version}", text
 
 
-def _of_qt(site: Path) -> Iterator[tuple[str, str]]:
-    """Qt's version need not be that of its wheel, so it is read from the library."""
+def _qt_in(site: Path) -> Iterator[tuple[Path, str, str]]:
+    """The library, with its version and series. They need not be those of its wheel."""
     for core in *site.glob("PySide6/Qt6Core.dll"), *site.glob("PySide6/Qt/lib/libQt6Core.so.6"):
         version, series = map(
             bytes.decode, re.search(rb"Qt ((\d+\.\d+)\.\d+) \(", core.read_bytes()).groups()
         )
+        yield core, version, series
+
+
+def _of_qt(site: Path) -> Iterator[tuple[str, str]]:
+    for core, version, series in _qt_in(site):
         icu = [f"ICU {library.suffix[1:]}" for library in core.parent.glob("libicuuc.so.*")]
         covered = re.findall(r"(?:Qt|ICU) [\d.]+", QT_NOTICES.read_text(encoding="utf-8").splitlines()[0])
         if lacking := {f"Qt {series}", *icu} - {*covered}:

@@ -1,4 +1,4 @@
-"""MixSieve finds more differentially expressed genes, with Gaussian mixtures. See docs/library.md."""
+"""MixSieve finds the genes and pathways that differ between samples. See docs/library.md."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -1,4 +1,4 @@
-"""`make galaxy`: a Galaxy to try the tools in, with the workflow and the example study loaded."""
+"""`make galaxy`: a Galaxy to try the tools in, with the workflow and the example studies loaded."""
 
 import os
 import signal
@@ -13,7 +13,7 @@ from server import BUILD, MIXSIEVE, USER, WORKFLOW, running_galaxy
 def load_example(galaxy: GalaxyInstance) -> None:
     folder = BUILD / "example"
     subprocess.run([MIXSIEVE, "example", folder], check=True, stdout=subprocess.DEVNULL)
-    history = galaxy.histories.create_history("Leukemia example")["id"]
+    history = galaxy.histories.create_history("Examples")["id"]
     for file in sorted(folder.iterdir(), reverse=True):
         galaxy.tools.upload_file(str(file), history, file_type="tabular")
     galaxy.workflows.import_workflow_dict({"yaml_content": WORKFLOW.read_text()})

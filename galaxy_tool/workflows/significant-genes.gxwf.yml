@@ -63,7 +63,7 @@ steps:
     position: {left: 320, top: 0}
     doc: Weight the genes, and test each of them.
     tool_id: mixsieve_compare
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     in:
       source|matrix: Matrix
       design|samples: Sample sheet

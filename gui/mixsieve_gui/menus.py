@@ -23,9 +23,9 @@ if TYPE_CHECKING:
     from mixsieve_gui.window import Window
 
 _ABOUT = (
-    "MixSieve finds more differentially expressed genes, with Gaussian mixtures. It is free software under the "
+    "MixSieve finds the genes and pathways that differ between samples. It is free software under the "
     "MIT licence, built with Qt for Python (LGPL), pyqtgraph and the Inter typeface (SIL Open Font License). "
-    "The example is the leukemia study of Chiaretti et al. (2004).\n\n" + " ".join(CREDITS)
+    "The examples are the studies of Himes et al. (2014) and Chiaretti et al. (2004).\n\n" + " ".join(CREDITS)
 )
 
 
@@ -58,7 +58,8 @@ class Menus:
         self._add(menu, "Open from &GEO…", opener.ask_for_accession, "Ctrl+G")
         recent = menu.addMenu("Open &recent")
         recent.aboutToShow.connect(partial(self._fill_recent, recent))
-        self._add(menu, "Open the e&xample", opener.open_example)
+        self._add(menu, "Open the RNA-seq e&xample", opener.open_rna_seq_example)
+        self._add(menu, "Open the microarra&y example", opener.open_array_example)
         self._add(menu, "Open the &3 v 3 example", opener.open_small_example)
         menu.addSeparator()
         self._add(

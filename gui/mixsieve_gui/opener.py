@@ -1,4 +1,4 @@
-"""Opening things: matrices, CEL files, sample sheets, the example and saved analyses."""
+"""Opening things: matrices, CEL files, sample sheets, the examples and saved analyses."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -51,8 +51,11 @@ class Opener(QObject):
         if folder := self._context.dialogs.pick_folder("Open a pipeline's results folder"):
             self.open_files([folder])
 
-    def open_example(self) -> None:
-        self._unless_unsaved(lambda: self._open(picked_files.read_example, "Mixture"))
+    def open_rna_seq_example(self) -> None:
+        self._unless_unsaved(lambda: self._open(partial(picked_files.read_example, rna_seq=True), "Results"))
+
+    def open_array_example(self) -> None:
+        self._unless_unsaved(lambda: self._open(partial(picked_files.read_example, rna_seq=False), "Mixture"))
 
     def open_small_example(self) -> None:
         self._unless_unsaved(lambda: self._open(read_small_example, "Results"))

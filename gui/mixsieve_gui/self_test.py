@@ -63,7 +63,7 @@ def _checks(folder: Path) -> Iterator[str]:
         _wait_until(window.windowHandle().isExposed, "the window to open")
         _expect(not window.windowIcon().pixmap(32).isNull(), "Qt cannot draw the app's icons.")
         yield "the window opens"
-        window.start.example.click()
+        window.start.array_example.click()
         _settle(window)
         if not (analysis := window.session.analysis):
             raise Failure(f"The example was not analysed. {window.session.problem}")

@@ -1,7 +1,7 @@
 # The package behind the Galaxy tools' <requirement>. It has no Qt. docs/galaxy.md says how to build it.
 package:
   name: mixsieve
-  version: "0.2.0"
+  version: "0.3.0"
 
 source:
   path: ../..
@@ -46,7 +46,7 @@ tests:
         - installer/check_copy.py
 
 about:
-  summary: Find more differentially expressed genes with Gaussian mixture filters
+  summary: Find the genes and pathways that differ in RNA-seq, proteomics or microarray data
   license: MIT AND Apache-2.0 AND Artistic-2.0 AND CC-BY-4.0 AND CC0-1.0 AND LGPL-2.0-or-later AND OFL-1.1
   license_file:
     - LICENSE

@@ -106,7 +106,7 @@ Section
         `-NoLogo -NoExit -Command "$$env:Path = [Environment]::CurrentDirectory + ';' + $$env:Path; Set-Location ~; mixsieve --help"`
     SetOutPath "$PROFILE"
     CreateShortcut "${APP_LINK}" "$INSTDIR\${PYTHON}\pythonw.exe" "-I -m mixsieve_gui" "$INSTDIR\mixsieve.ico" 0 \
-        SW_SHOWNORMAL "" "Find more differentially expressed genes"
+        SW_SHOWNORMAL "" "Find differentially expressed genes and pathways"
 SectionEnd
 
 Section Uninstall

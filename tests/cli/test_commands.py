@@ -27,9 +27,10 @@ def contents(folder):
 
 
 @pytest.mark.figures
-def test_the_example_prints_a_command_that_works(run):
-    suggestion = run("example 'my demo'").splitlines()[-1].split("mixsieve ", 1)[1]
-    assert "BCR/ABL (37) vs NEG (42)" in run(suggestion)
+def test_the_example_prints_commands_that_work(run):
+    counts, arrays = (line.split("mixsieve ", 1)[1] for line in run("example 'my demo'").splitlines()[-2:])
+    assert "dex against control, paired by donor: 4 pairs" in run(counts + " --no-report")
+    assert "BCR/ABL (37) vs NEG (42)" in run(arrays)
     written = contents("my demo/results")
     assert {"filtered.tsv", "genes.tsv", "results.tsv", "run.json", "report.html", "mixture.png"} <= set(
         written

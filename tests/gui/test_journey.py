@@ -71,7 +71,7 @@ def test_the_journey_in_a_real_window():
 
 
 def test_the_example_opens_on_its_mixture_and_fits_a_small_screen_in_both_themes(user):
-    user.click(user.window.start.example)
+    user.click(user.window.start.array_example)
     assert user.window.step == "Mixture"
     assert "Weight in the test" in user.window.page("Mixture").mixture.legend.entries
     assert not user.session.unsaved
@@ -123,3 +123,12 @@ def test_the_start_screen_waits_for_no_plotting_or_statistics_library():
     script = "import sys, mixsieve_gui.launch; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert not {"pyqtgraph", "matplotlib", "scipy", "pandas"}.intersection(loaded.stdout.split())
+
+
+def test_the_rna_seq_example_opens_on_its_paired_result(user):
+    user.click(user.window.start.rna_seq_example)
+    analysis = user.analysis
+    assert (user.window.step, analysis.comparison.name) == ("Results", "dex vs control")
+    assert [block.name for block in analysis.design.blocks] == ["donor"]
+    assert analysis.results.set_index("symbol").log2_fold_change["DUSP1"] > 2
+    assert not [note for note in analysis.notes if note.level == "warning"]

@@ -4,7 +4,7 @@ from mixsieve_gui.pages.over_represented import OverRepresented
 
 
 def test_only_the_last_list_is_shown(user):
-    user.window.opener.open_example()
+    user.window.opener.open_array_example()
     user.wait()
     analysis, widget = user.analysis, OverRepresented(user.window.context)
     sets = analysis.set_tests[0].sets

@@ -12,7 +12,7 @@ from mixsieve.report.plots import HeatMap, Points
 
 @pytest.fixture
 def example(user):
-    user.window.opener.open_example()
+    user.window.opener.open_array_example()
     user.wait()
     return user
 

@@ -252,7 +252,8 @@ def test_the_small_example_shows_what_the_built_in_reference_adds(user, monkeypa
         return reference_status(user.session, None)
 
     monkeypatch.setenv("MIXSIEVE_CACHE", str(tmp_path))
-    user.click(user.window.start.small_example)
+    user.window.opener.open_small_example()
+    user.wait()
     page, helped = user.window.page("Results"), user.analysis.comparison
     assert (helped.name, status()) == ("ALL1/AF4 vs NEG", "Built-in")
     assert "Often changes" in [field.header for field in fields_of(user.analysis, helped)]

@@ -2,6 +2,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+import mixsieve
+
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 
 
@@ -115,3 +117,14 @@ def test_the_sheets_own_columns_come_before_an_empty_one_for_groups(user, write_
     user.open(write_study(samples=[f"s{n}" for n in range(12)]), sheet)
     headers = [each.header for each in user.go("Samples").table.cells.columns]
     assert headers == ["sample", "dose", "patient", "day", "group"]
+
+
+@pytest.mark.parametrize(("step", "dropped"), [("Samples", "saved/RUN.JSON"), ("Reference", "saved")])
+def test_a_saved_analysis_opens_wherever_it_is_dropped(user, write_study, tmp_path, step, dropped):
+    mixsieve.save(mixsieve.filter_genes(write_study(), percent=30), tmp_path / "saved", report=False)
+    if not (tmp_path / dropped).exists():
+        (tmp_path / "saved" / "run.json").rename(tmp_path / dropped)
+    user.open(write_study())
+    user.window.go_to(step)
+    user.drop(tmp_path / dropped)
+    assert user.analysis.settings.percent == 30

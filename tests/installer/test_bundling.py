@@ -105,3 +105,11 @@ def test_the_conda_recipe_has_the_licences_of_the_package():
     about = (ROOT / "installer/conda/recipe.yaml").read_text(encoding="utf-8").split("\nabout:")[1]
     assert f"license: {project['license']}\n" in about
     assert re.findall(r"- (\S+)", about) == project["license-files"]
+
+
+def test_the_offer_of_source_names_the_bundled_versions_and_whom_to_ask(script, tmp_path, monkeypatch):
+    write(tmp_path, qt("6.12.3", 73) | package("shiboken6", {}))
+    monkeypatch.setenv("MAINTAINER", "A core <core@example.org>")
+    offer = " ".join(script("licences").source_offer(tmp_path, "9.9").split())
+    assert "MixSieve 9.9 hold Qt 6.12.3 and Qt for Python 1.0" in offer
+    assert "write to A core <core@example.org>" in offer

@@ -71,8 +71,9 @@ def test_the_example_is_written_back_as_it_came(tmp_path):
 
 
 def test_the_example_never_overwrites_other_files(tmp_path):
-    matrix, samples = write_example(tmp_path / "new")
-    assert write_example(tmp_path / "new") == (matrix, samples)
+    matrix, samples = example_paths(folder=tmp_path / "new")
+    write_example(tmp_path / "new")
+    write_example(tmp_path / "new")
     assert samples.read_bytes() == example_paths()[1].read_bytes()
     samples.write_text("mine")
     matrix.unlink()

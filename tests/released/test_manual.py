@@ -1,9 +1,10 @@
-"""Programs that follow the manual of 0.1.0 still run."""
+"""Programs that follow the manual of an earlier release still run."""
 
 import gzip
 import os
 import re
 import runpy
+import shutil
 import subprocess
 import sys
 from operator import attrgetter
@@ -15,8 +16,19 @@ import pytest
 import mixsieve
 
 HERE = Path(__file__).parent
-_PARTS = re.split(r"^## (.*)", (HERE / "0.1.0" / "manual.md").read_text(encoding="utf-8"), flags=re.MULTILINE)
-PAGES = dict(zip(_PARTS[1::2], _PARTS[2::2], strict=True))
+PAGES = {
+    f"{manual.parent.name}/{page}": text
+    for manual in sorted(HERE.glob("*/manual.md"))
+    for page, text in re.findall(
+        r"^## (\S+)(.*?)(?=^## |\Z)", manual.read_text(encoding="utf-8"), re.M | re.S
+    )
+}
+REAL = {
+    "0.2.0/factorial": "counts/fu_mammary.*",
+    "0.2.0/geo": "formats/GSE20986_series_matrix.txt.gz",
+    "0.2.0/proteomics": "proteomics/fragpipe_idh.*",
+    "0.2.0/rna-seq": "counts/airway_*",
+}
 
 
 @pytest.fixture
@@ -47,7 +59,14 @@ def desk(tmp_path, monkeypatch, leukemia):
 
 @pytest.mark.skipif(os.name == "nt", reason="the examples are written for a POSIX shell")
 @pytest.mark.parametrize("page", PAGES)
-def test_the_examples_run(page, desk):
+def test_the_examples_run(page, desk, request):
+    for file in request.getfixturevalue("real_data").glob(REAL[page]) if page in REAL else ():
+        if page.endswith("geo"):
+            request.getfixturevalue("geo")[f"/series/GSE20nnn/GSE20986/matrix/{file.name}"] = (
+                file.read_bytes()
+            )
+        else:
+            shutil.copy(file, ".")
     examples = re.findall(r"^```(sh|python)\n(.*?)^```", PAGES[page], re.MULTILINE | re.DOTALL)
     assert examples
     for language, code in examples:
@@ -59,7 +78,7 @@ def test_the_examples_run(page, desk):
             desk = runpy.run_path("example.py", desk)
 
 
-def test_the_names_in_its_text_are_there():
+def test_the_names_in_their_text_are_there():
     from mixsieve.data import Layout
     from mixsieve.mixture import fit_mixtures
     from mixsieve.quantiles import normalize_quantiles
@@ -73,9 +92,12 @@ def test_the_names_in_its_text_are_there():
     settings = mixsieve.Settings(contrasts=[("BCR/ABL", "NEG")], percent=30, layout=Layout(decimal="."))
     analysis = mixsieve.compare(matrix, HERE / "0.1.0" / "samples.tsv", settings=settings)
     for owner, names in {
-        "": "results genes filtered comparisons test notes",
+        "": "results genes filtered normalized one_group_only comparisons test notes sample_checks checks.flags",
+        "names.": "species symbols labels descriptions chromosomes",
         "mixture.": "k bic weights means sds converged",
         "selection.": "kept threshold removed_percent explanation",
-        "comparison.": "discoveries unfiltered_discoveries log2_fold_change p_value q_value significant",
+        "comparison.": "name discoveries unfiltered_discoveries log2_fold_change p_value q_value significant",
     }.items():
         assert all(attrgetter(owner + name)(analysis) is not None for name in names.split())
+    step = attrgetter("name", "summary", "methods", "parameters", "estimates", "citations")
+    assert all(None not in step(each) for each in analysis.steps)

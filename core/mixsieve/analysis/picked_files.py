@@ -23,7 +23,7 @@ from mixsieve.data.aliases import match_names
 from mixsieve.data.matching import check_join
 from mixsieve.data.sheet import SheetFor
 from mixsieve.errors import InputError
-from mixsieve.example import example_paths
+from mixsieve.example import ARRAYS, RNA_SEQ, example_paths
 from mixsieve.io import list_worksheets
 from mixsieve.io.download import checked_accession
 from mixsieve.io.folders import find_files, tables_in
@@ -99,9 +99,10 @@ def _size(path: Path) -> float:
     return path.stat().st_size if path.is_file() else math.inf if path.is_dir() else 0
 
 
-def read_example(progress: Progress) -> State:
-    matrix, samples = example_paths()
-    return read_files([Input("matrix", matrix), Input("samples", samples)], Layout(), progress)
+def read_example(progress: Progress, *, rna_seq: bool) -> State:
+    matrix, samples = example_paths(example := RNA_SEQ if rna_seq else ARRAYS)
+    state = read_files([Input("matrix", matrix), Input("samples", samples)], Layout(), progress)
+    return State(state.study, replace(state.settings, contrasts=(example.contrast,), blocks=example.blocks))
 
 
 def read_saved(record: Record, progress: Progress) -> State:

@@ -20,7 +20,7 @@ from mixsieve.cli.help import TwoHelps
 from mixsieve.narrative.summary import other_notes, summarise
 from mixsieve.report.folder import results_folder
 from mixsieve.support.progress import Progress, silent
-from mixsieve.support.text import shell_line
+from mixsieve.support.text import listed, shell_line
 
 _ELSEWHERE = {"evaluate": "evaluate", "galaxy": "galaxy.job", "reference": "reference", "rma": "rma"}
 
@@ -44,7 +44,7 @@ class _Commands(PlainErrors):
 )
 @click.version_option(__version__, message="MixSieve %(version)s")
 def mixsieve() -> None:
-    """Find more differentially expressed genes, with Gaussian mixtures.
+    """Find the genes and pathways that differ in RNA-seq, proteomics or microarray data.
 
     New here? Run `mixsieve example demo`, then the command that it prints.
     """
@@ -52,7 +52,7 @@ def mixsieve() -> None:
 
 @mixsieve.command()
 @click.argument("folder", metavar="DIR", type=options.PATH)
-@click.option("--tiny", "kind", flag_value="tiny", help="Write instead 3 v 3 of its arrays.")
+@click.option("--tiny", "kind", flag_value="tiny", help="Write instead 3 v 3 of the leukemia arrays.")
 @click.option(
     "--with-reference",
     "kind",
@@ -60,20 +60,30 @@ def mixsieve() -> None:
     help="Write instead another 3 v 3, and a reference built from 49 other arrays.",
 )
 def example(folder: Path, kind: str | None) -> None:
-    """Write the leukemia study of Chiaretti et al. (2004) into DIR."""
+    """Write two studies into DIR: RNA-seq (Himes et al. 2014) and leukemia arrays (Chiaretti et al. 2004)."""
     from mixsieve.compendium import example as small
-    from mixsieve.example import write_example
+    from mixsieve.example import ARRAYS, RNA_SEQ, example_paths, write_example
 
-    inputs: tuple[Input, ...] = small.write_tiny_example(folder) if kind == "tiny" else ()
-    if kind == "reference":
+    def command(*words: str | Path) -> str:
+        matrix, samples, *more = words
+        return shell_line(
+            ["mixsieve", "compare", matrix, "--samples", samples, *more, "-o", folder / "results"]
+        )
+
+    if kind is None:
+        write_example(folder)
+        counts, arrays = (example_paths(each, folder) for each in (RNA_SEQ, ARRAYS))
+        paired = command(*counts, "--contrast", *RNA_SEQ.contrast, "--block", *RNA_SEQ.blocks)
+        tries = [("Try", paired), ("Or", command(*arrays, "--contrast", *ARRAYS.contrast))]
+        written = [*counts, *arrays]
+    elif kind == "tiny":
+        written = [file.path for file in small.write_tiny_example(folder)]
+        tries = [("Try", command(*written, "--contrast", *small.TINY_CONTRAST))]
+    else:
         with progress_bar() as progress:
-            inputs = small.write_reference_example(folder, progress=progress)
-    contrast = small.TINY_CONTRAST if kind == "tiny" else small.EXAMPLE_CONTRAST
-    matrix, samples, *prior = [file.path for file in inputs] or write_example(folder)
-    words = ["mixsieve", "compare", matrix, "--samples", samples, "--contrast", *contrast]
-    words += ["--reference", *prior] if prior else []
-    written = f"{matrix}, {samples} and {prior[0]}" if prior else f"{matrix} and {samples}"
-    show([("Wrote", written), ("Try", shell_line([*words, "-o", folder / "results"]))])
+            written = [file.path for file in small.write_reference_example(folder, progress=progress)]
+        tries = [("Try", command(*written[:2], "--contrast", *ARRAYS.contrast, "--reference", written[2]))]
+    show([("Wrote", listed(map(str, written))), *tries])
 
 
 @mixsieve.command("filter", cls=TwoHelps)

@@ -6,13 +6,12 @@ from pathlib import Path
 from mixsieve.analysis.study import Input, Study
 from mixsieve.compendium.studies import build_from
 from mixsieve.errors import InputError
-from mixsieve.example import example_paths
+from mixsieve.example import ARRAYS, example_paths
 from mixsieve.io import read_matrix, read_samples, write_matrix, write_table
 from mixsieve.reference import is_reference, read_reference
 from mixsieve.support.progress import Progress, silent
 from mixsieve.support.staging import ANY_CONTENT, StrPath, staged_folder
 
-EXAMPLE_CONTRAST = ("BCR/ABL", "NEG")
 TINY_CONTRAST = ("ALL1/AF4", "NEG")
 
 _OTHERS = "the other leukemia arrays (Chiaretti et al. 2004)"
@@ -29,7 +28,7 @@ def write_reference_example(folder: StrPath, *, progress: Progress = silent) -> 
     """Another experiment, and a reference of the other subtypes. One that is there already is not built again."""
     reference = Path(folder, "leukemia_49.reference.parquet")
     with staged_folder(folder, earlier=lambda: dict.fromkeys(_files("leukemia_3v3"), ANY_CONTENT)) as stage:
-        experiment = _write_experiment(Path(folder), stage, "leukemia_3v3", EXAMPLE_CONTRAST)
+        experiment = _write_experiment(Path(folder), stage, "leukemia_3v3", ARRAYS.contrast)
         if not reference.exists():
             whole, sheet = read_matrix(example_paths()[0]), read_samples(_OTHERS_SHEET)
             others = Study(replace(whole, name=_OTHERS), sheet).only(sheet.samples)

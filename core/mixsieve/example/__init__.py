@@ -1,20 +1,31 @@
-"""The leukemia study that comes with MixSieve. LICENSE.txt has its credit and licence."""
+"""The two studies that come with MixSieve. LICENSE.txt has their credits and licences."""
 
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
 from mixsieve.errors import InputError
 
 
-def example_paths() -> tuple[Path, Path]:
-    """The packaged matrix and its sample sheet."""
-    folder = Path(__file__).parent
-    return folder / "leukemia.tsv.gz", folder / "leukemia.samples.tsv"
+class Example(NamedTuple):
+    name: str
+    contrast: tuple[str, str]
+    blocks: tuple[str, ...] = ()
 
 
-def write_example(folder: str | PathLike[str]) -> tuple[Path, Path]:
-    """Copy the matrix and its sample sheet into a folder, and return the copies."""
-    contents = {Path(folder) / packaged.name: packaged.read_bytes() for packaged in example_paths()}
+RNA_SEQ = Example("airway", ("dex", "control"), ("donor",))
+ARRAYS = Example("leukemia", ("BCR/ABL", "NEG"))
+
+
+def example_paths(example: Example = ARRAYS, folder: Path = Path(__file__).parent) -> tuple[Path, Path]:
+    """The matrix and its sample sheet, by default in the package."""
+    return folder / f"{example.name}.tsv.gz", folder / f"{example.name}.samples.tsv"
+
+
+def write_example(folder: str | PathLike[str]) -> None:
+    """Copy both studies into a folder."""
+    packaged = (*example_paths(RNA_SEQ), *example_paths(ARRAYS))
+    contents = {Path(folder) / file.name: file.read_bytes() for file in packaged}
     try:
         for path, content in contents.items():
             if path.exists() and path.read_bytes() != content:
@@ -27,8 +38,6 @@ def write_example(folder: str | PathLike[str]) -> tuple[Path, Path]:
         raise InputError(
             f"The example cannot be written to `{folder}`: {error.strerror}. Choose another folder."
         ) from error
-    matrix, samples = contents
-    return matrix, samples
 
 
 def _write_whole(path: Path, content: bytes) -> None:

@@ -1,4 +1,4 @@
-"""The first screen: drop a file, try the example, or go back to a recent one."""
+"""The first screen: drop a file, try an example, or go back to a recent one."""
 
 from functools import partial
 
@@ -13,9 +13,7 @@ _RECENT = 4
 _FORMATS = (
     "A table with its sample sheet, a pipeline's results folder, a GEO or GCT file, CEL files or an analysis"
 )
-_EXAMPLE = (
-    "Leukemia with and without the BCR/ABL fusion, from Chiaretti et al. (2004). The groups are already set."
-)
+_EXAMPLES = "Explore a published study. Its groups are already set."
 
 
 class StartPage(QWidget):
@@ -30,16 +28,20 @@ class StartPage(QWidget):
             commands.opener.browse_for_folder,
             tip="The results of Salmon, kallisto, RSEM, STAR or nf-core",
         )
-        self.example = button("Open the example", commands.opener.open_example)
+        self.rna_seq_example = button(
+            "RNA-seq example",
+            commands.opener.open_rna_seq_example,
+            tip="Airway cells of four donors, with and without dexamethasone (Himes et al. 2014)",
+        )
         self.geo = button(
             "Open from GEO…",
             commands.opener.ask_for_accession,
             tip="By its accession, such as GSE20986 (Ctrl+G)",
         )
-        self.small_example = button(
-            "3 v 3, with a reference",
-            commands.opener.open_small_example,
-            tip="Six patients of the same study, helped by the built-in reference",
+        self.array_example = button(
+            "Microarray example",
+            commands.opener.open_array_example,
+            tip="79 leukemias, with and without the BCR/ABL fusion (Chiaretti et al. 2004)",
         )
         self._recent = column(gap=0)
         icon = label(centred=True)
@@ -59,9 +61,9 @@ class StartPage(QWidget):
         )
         example = Card(
             label("No data to hand?", "heading"),
-            label(_EXAMPLE, "muted", wrap=True),
+            label(_EXAMPLES, "muted", wrap=True),
             STRETCH,
-            row(self.example, self.small_example, STRETCH),
+            row(self.rna_seq_example, self.array_example, STRETCH),
         )
         recent = Card(label("Recent", "heading"), self._recent, STRETCH, gap=6)
         example.setMinimumHeight(132)
@@ -70,7 +72,7 @@ class StartPage(QWidget):
                 icon,
                 label("Find the genes that matter", "display", centred=True),
                 label(
-                    "Compare groups of samples in RNA-seq, microarray or proteomics data.",
+                    "Compare groups of samples in RNA-seq, proteomics or microarray data.",
                     "lead",
                     centred=True,
                 ),
