@@ -44,6 +44,10 @@ class Job:
 JOBS = [
     Job("Counts in two groups"),
     Job("… from an Excel file", file="counts.xlsx"),
+    Job("… from a long table", file="long.tsv"),
+    Job("… as CPM", file="cpm.tsv"),
+    Job("… without the built-in reference", {"reference": "none"}),
+    Job("… by limma", {"method": "limma"}),
     Job("… with all built-in pathways", {"gene_sets": "all"}),
     Job("… with the report", report=True),
     Job("… with the workbook", workbook=True),
@@ -53,6 +57,10 @@ JOBS = [
     Job("A factorial of 2 × 2", {"by": "strain"}),
     Job("A factorial with all three", {"by": "strain", "gene_sets": "all"}, report=True, workbook=True),
     Job("An ANOVA of three groups", {"contrast": None, "anova": True, "group": "tissue"}),
+    Job(
+        "… with its patterns' pathways",
+        {"contrast": None, "anova": True, "group": "tissue", "gene_sets": "all"},
+    ),
     Job("A trend", {"contrast": None, "trend": "dose"}),
     Job("Array intensities", file="arrays.tsv"),
     Job("Proteins, a tenth missing", {"scale": "protein"}, file="proteins.tsv"),
@@ -67,7 +75,7 @@ def write_studies(folder: Path, samples: int) -> None:
             "pair": [f"p{at // 2}" for at in place],
             "subject": [f"s{at // 4}-{at % 2}" for at in place],
             "strain": np.where(place < samples // 2, "wild", "mutant"),
-            "tissue": [("liver", "lung", "skin")[at % 3] for at in place],
+            "tissue": [("liver", "lung", "liver", "skin")[at % 4] for at in place],
             "dose": place % 4,
         },
         pd.Index([f"S{at}" for at in place], name="sample"),
@@ -80,6 +88,8 @@ def write_studies(folder: Path, samples: int) -> None:
     counts = pd.DataFrame(random.poisson(np.exp2(levels)), ids, sheet.index)
     counts.to_csv(folder / "counts.tsv", sep="\t")
     counts.to_excel(folder / "counts.xlsx")
+    counts.stack().rename("count").to_csv(folder / "long.tsv", sep="\t")
+    (1e6 * counts / counts.sum()).round(4).to_csv(folder / "cpm.tsv", sep="\t")
     levels.round(4).to_csv(folder / "arrays.tsv", sep="\t")
     seen = levels + random.normal(0, 1, levels.shape) > 4.5
     np.exp2(levels + 15).round().where(seen).to_csv(folder / "proteins.tsv", sep="\t")

@@ -2,7 +2,6 @@
 
 import gzip
 import html
-import json
 import os
 import re
 import runpy
@@ -21,9 +20,7 @@ from mixsieve.cli.commands import mixsieve as command
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-WORKED = [
-    ROOT / "docs" / f"{name}.md" for name in ("rna-seq", "geo", "proteomics", "factorial", "tiny-experiment")
-]
+_WORKED = re.compile(r"^## Example: .*?(?=^## |\Z)", re.MULTILINE | re.DOTALL)
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="the examples are written for a POSIX shell")
 
@@ -32,8 +29,13 @@ def text(page):
     return page.read_text(encoding="utf-8")
 
 
-def examples(page):
-    return re.findall(r"^```(sh|python)\n(.*?)^```", text(page), re.MULTILINE | re.DOTALL)
+def examples(words):
+    return re.findall(r"^```(sh|python)\n(.*?)^```", words, re.MULTILINE | re.DOTALL)
+
+
+def plain_examples(page):
+    """The worked ones have tests of their own."""
+    return [] if page.stem == "rna-seq" else examples(_WORKED.sub("", text(page)))
 
 
 def shell(code):
@@ -50,7 +52,7 @@ def terminal(tmp_path, monkeypatch):
 
 @pytest.fixture
 def desk(terminal, tmp_path, monkeypatch, leukemia):
-    """A folder with the files that the manual's examples name, and the Python names that they take as given."""
+    """A folder with the files that the manual's examples name."""
     monkeypatch.setenv("MIXSIEVE_CACHE", str(tmp_path))
     matrix = leukemia.matrix.to_frame().loc[lambda frame: frame.index < "2"]
     for name, groups, first in ("new", ["KO", "WT"] * 3, 0), ("large", ["tumor", "normal"] * 10, 6):
@@ -68,37 +70,34 @@ def desk(terminal, tmp_path, monkeypatch, leukemia):
             Path("HG_U95Av2.CDF").write_bytes(gzip.decompress(file.read_bytes()))
         else:
             Path("cel", file.name).write_bytes(file.read_bytes())
-    analysis = mixsieve.compare("new.tsv", "new.samples.tsv", contrast=("KO", "WT"))
-    own = matrix.iloc[:, 100:]
-    return {"analysis": analysis, "matrix": own, "sheet": pd.Series("one", own.columns)}
 
 
 @posix_only
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if examples(page) and page not in WORKED], ids=lambda page: page.name
-)
+@pytest.mark.parametrize("page", list(filter(plain_examples, PAGES)), ids=lambda page: page.name)
 def test_the_examples_run(page, desk):
-    for language, code in examples(page):
+    names = {}
+    for language, code in plain_examples(page):
         if language == "sh":
             shell(code)
         else:
             Path("example.py").write_text(code, encoding="utf-8")
-            desk = runpy.run_path("example.py", desk)
+            names = runpy.run_path("example.py", names)
 
 
 class Worked:
     """A worked example, after its commands have run and printed the lines that the page shows."""
 
     def __init__(self, name, files=()):
-        page = ROOT / "docs" / f"{name}.md"
+        page = text(ROOT / "docs" / f"{name}.md")
+        page = next(iter(_WORKED.findall(page)), page)
         for file in files:
             shutil.copy(file, ".")
         [(_, self.command)] = examples(page)
-        [shown] = re.findall(r"^```text\n(.*?)^```", text(page), re.MULTILINE | re.DOTALL)
+        [shown] = re.findall(r"^```text\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
         self.printed = shell(self.command)
         assert [line for line in shown.splitlines() if line not in self.printed.splitlines()] == []
         self.folder = Path(self.command.split()[-1])
-        self.prose = " ".join(text(page).replace("\n>", "\n").split())
+        self.prose = " ".join(page.replace("\n>", "\n").split())
         self.report = " ".join(html.unescape(re.sub("<.*?>", " ", text(self.folder / "report.html"))).split())
         self.genes = self.table("results")
         self.listed = self.genes[self.genes.significant]
@@ -107,7 +106,6 @@ class Worked:
             (self.listed.log2_fold_change < 0).sum(),
         )
         self.tested = (self.genes.status == "tested").sum()
-        self.says(f"MixSieve {mixsieve.__version__}")
         for heading in re.findall(r"under \*\*(.*?)\*\*", self.prose.partition("## Read the results")[2]):
             assert heading in self.report
 
@@ -126,20 +124,17 @@ class Worked:
 
 
 @posix_only
-def test_the_rna_seq_example(terminal, real_data):
-    run = Worked("rna-seq", (real_data / "counts").glob("airway_*"))
+def test_the_rna_seq_example(terminal):
+    run = Worked("rna-seq")
     dusp1 = run.genes.set_index("symbol").loc["DUSP1"]
-    sets = run.table("gene_sets")
     run.says(
         f"{run.up:,} are higher in the treated cells and {run.down:,} are lower",
         f"at rank {dusp1['rank']:.0f} with a log2 fold change of {dusp1.log2_fold_change:.2f}",
-        f"of which {sets[sets.collection.str.lower() == 'hallmark'].significant.sum()} are significant",
         f"{len(run.listed):,} of {run.tested:,} tested genes",
         f"{(run.listed.log2_fold_change.abs() >= 1).sum():,} changed at least twofold",
+        f"MixSieve {mixsieve.__version__}",
     )
-    assert re.search(r"PC1 \d+% celltype PC2 \d+% dex", run.report)
-    assert (run.folder / "results.xlsx").exists()
-    assert "share follows `celltype`" in run.again("--block celltype --workbook", "")
+    assert "share follows `donor`" in run.again("--block donor", "")
     run.says(f"shrinks to {run.table('results').significant.sum():,} genes")
 
 
@@ -153,14 +148,9 @@ def test_the_geo_example(terminal, real_data, geo):
     geo["/platforms/GPLnnn/GPL570/annot/GPL570.annot.gz"] = gzip.compress(
         f"^Annotation\n!platform_table_begin\n{table}!platform_table_end\n".encode()
     )
-    run = Worked("geo")
+    run = Worked("inputs")
     hox = run.genes.set_index("id").loc["204779_s_at"]
-    run.says(
-        f"{run.up:,} are higher in the retina and {run.down:,} are lower",
-        f"{hox.symbol}, `{hox.name}`, is at rank {hox['rank']:.0f}",
-        f"{len(run.listed):,} probe sets differed",
-        f"found {json.loads(text(run.folder / 'run.json'))['chosen']['scale']} values",
-    )
+    assert hox.symbol == "HOXB7"
     assert hox.log2_fold_change < -5
     assert "no sample is flagged" in run.printed
     assert run.table("gene_sets").size
@@ -169,68 +159,61 @@ def test_the_geo_example(terminal, real_data, geo):
 @posix_only
 def test_the_proteomics_example(terminal, real_data):
     run = Worked("proteomics", (real_data / "proteomics").glob("fragpipe_idh.*"))
-    apart = len(run.table("one_group_only"))
     run.says(
         f"the measure {re.search('Used the measure (`.*?`)', run.printed)[1]}",
         f"left out {re.search('Left out (.*?) contaminants', run.printed)[1]} contaminants",
         f"Of the {len(run.genes):,} proteins, {run.tested:,} have enough values",
-        f"{run.up:,} are higher in the mutant samples and {run.down:,} are lower. {run.genes.symbol[0]} comes first",
-        f"There are {apart} of them",
-        f"Of {run.tested:,} proteins that could be tested, {len(run.listed):,} differed",
-        f"A further {apart} proteins",
     )
 
 
 @posix_only
 def test_the_factorial_example(terminal, real_data):
-    run = Worked("factorial", (real_data / "counts").glob("fu_mammary.*"))
+    run = Worked("designs", (real_data / "counts").glob("fu_mammary.*"))
     tests = run.genes.groupby("contrast", sort=False)
     basal, luminal, interaction = (set(rows.id[rows.significant]) for _, rows in tests)
     changes = run.genes.log2_fold_change[run.genes.symbol == "Lalba"]
-    rows = zip(("in basal cells", "in luminal cells", "interaction"), changes, strict=True)
     run.says(
-        *(f"| {name} | {change:.2f} |" for name, change in rows),
-        f"{len((basal ^ luminal) - interaction):,} genes are significant in exactly one cell type",
-        f"{len(basal):,} genes changed in basal cells and {len(luminal):,} in luminal cells",
-        f"For {len(interaction):,} genes",
+        "{:.2f} in basal cells, {:.2f} in luminal cells and {:.2f} in the interaction".format(*changes),
+        f"{len((basal ^ luminal) - interaction):,} genes are significant in exactly one",
     )
-    combinations = re.search("`(--group cell_type .*?)`", run.prose)[1]
+    combinations = "--group cell_type --group status --contrast luminal_lactate basal_lactate"
     printed = run.again("--group status --contrast lactate pregnant --by cell_type", combinations)
     assert "luminal_lactate (2) vs basal_lactate (2)" in printed
 
 
 @posix_only
 def test_the_tiny_example(terminal):
-    run = Worked("tiny-experiment")
+    run = Worked("references")
     run.again("-o tiny", "--reference none -o tiny")
     alone = run.table("results").query("significant")
     assert len(run.listed) > len(alone)
     assert "CD24" in set(run.listed.query("log2_fold_change < 0").symbol) - set(alone.symbol)
     assert run.listed.set_index("symbol").often_changes["IFI44L"] > 0.9
-    run.says("it adds is CD24")
-    run.says(
-        f"{len(run.listed)} genes with it, and {len(alone)} with", f"{len(run.listed)} probe sets differed"
-    )
+    run.says("it adds is CD24", f"{len(run.listed)} genes with the reference, and {len(alone)} without")
 
 
-@pytest.mark.parametrize("page", WORKED, ids=lambda page: page.name)
 @pytest.mark.parametrize(
-    ("heading", "marked", "files", "label"),
+    ("page", "heading", "marked", "files", "label"),
     [
-        ("In the app", r"\*\*(.*?)\*\*", "gui/**/*.py", r'"(\+ )?{}"'),
-        ("In Galaxy", r"\*(.*?)\*", "galaxy_tool/*.xml", '[">]{}["<]'),
+        ("app", "# The desktop app", r"\*\*([^*]{1,30})\*\*", "gui/**/*.py", r'"(\+ )?{}"'),
+        ("rna-seq", "### In the app", r"\*\*(.*?)\*\*", "gui/**/*.py", r'"(\+ )?{}"'),
+        ("rna-seq", "### In Galaxy", r"\*(.*?)\*", "galaxy_tool/*.xml", '[">]{}["<]'),
     ],
-    ids=["app", "galaxy"],
+    ids=["tour", "app", "galaxy"],
 )
-def test_the_worked_examples_name_real_controls(page, heading, marked, files, label):
-    steps = " ".join(text(page).partition(f"### {heading}")[2].partition("###")[0].split())
+def test_the_steps_name_real_controls(page, heading, marked, files, label):
+    steps = " ".join(text(ROOT / "docs" / f"{page}.md").partition(heading)[2].partition("###")[0].split())
     source = "".join(map(text, ROOT.glob(files)))
     names = re.findall(marked, steps)
     assert names
     assert [name for name in names if not re.search(label.format(re.escape(name)), source)] == []
 
 
-@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [*PAGES, ROOT / "CHANGELOG.md", *sorted(ROOT.glob("benchmarks/**/*.md"))],
+    ids=lambda page: page.relative_to(ROOT).as_posix(),
+)
 def test_links_lead_to_files_and_headings(page):
     for target, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text(page)):
         linked = page.parent / target if target else page

@@ -165,7 +165,7 @@ class Preparation:
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(Preparation):
-    """The options of an analysis. With no question it only filters. docs/command-line.md explains each."""
+    """The options of an analysis. With no question it only filters."""
 
     layout: Layout = declare(
         Layout(), "Corrections to how a file's rows and columns are read.", Topic.LAYOUT, commands=_ALL
