@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
-XVFB := xvfb-run --auto-servernum --server-args="-screen 0 2560x1440x24"
+XVFB := xvfb-run --auto-servernum --server-args="-screen 0 2560x1600x24"
 
 # Without bytecode every start is up to three times slower.
 unexport PYTHONDONTWRITEBYTECODE

@@ -74,7 +74,7 @@ if __name__ == "__main__":
     application()
     with tempfile.TemporaryDirectory() as scratch:
         window = Window(Preferences(QSettings(f"{scratch}/settings.ini", QSettings.Format.IniFormat)))
-        window.resize(1280, 720)
+        window.resize(1280, 800)
         window.show()
         take(window, Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent / "images")
         window.context.close()

@@ -132,3 +132,6 @@ def test_the_rna_seq_example_opens_on_its_paired_result(user):
     assert [block.name for block in analysis.design.blocks] == ["donor"]
     assert analysis.results.set_index("symbol").log2_fold_change["DUSP1"] > 2
     assert not [note for note in analysis.notes if note.level == "warning"]
+    page = user.window.page("Results")
+    assert user.window.height() == 720
+    assert all(line.height() >= line.fontMetrics().height() for line in (page.change, page.habit))

@@ -76,9 +76,9 @@ class ResultsPage(Page):
         self.chosen = ChosenGenes(commands.context)
         self.overview, self.gene = ResultTabs(commands.context), PlotCard()
         self.change, self.habit = ShortLabel(kind="small"), ShortLabel(kind="small")
+        # The two lines take their room from the plot, so that they do not enlarge a small window.
+        self.gene.view.setMinimumHeight(76)
         for line in self.change, self.habit:
-            # While the page is first laid out, its height must not enlarge a small window.
-            line.setMinimumHeight(1)
             self.gene.body.addWidget(line)
         self.tabs = self.overview.tabs
         self.tabs.currentChanged.connect(self._make_room)
