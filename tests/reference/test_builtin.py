@@ -9,6 +9,7 @@ import pytest
 
 import mixsieve
 from mixsieve import InputError
+from mixsieve.analysis import record_text
 from mixsieve.compendium.builtin import build_builtin, read_studies
 from mixsieve.genes import name_genes
 from mixsieve.genes.catalog import catalog_of
@@ -163,6 +164,8 @@ def test_a_reference_without_groups_leaves_often_changes_to_the_built_in_one(exp
     own = mixsieve.build_reference({"earlier": earlier}, tmp_path / "lab.parquet", threads=1)
     both, alone = (compare(experiment[0], reference=each) for each in (own, [own, "none"]))
     assert both.model.builtin not in both.model.fit.used
+    used = json.loads(record_text(both, tmp_path, {}))["references_used"]
+    assert [(each["builtin"], each["for_variances"]) for each in used] == [(False, True), (True, False)]
     np.testing.assert_array_equal(both.comparison.q_value, alone.comparison.q_value)
     assert both.results["often_changes"].between(0, 1).mean() > 0.95
     assert "often_changes" not in alone.results

@@ -29,7 +29,7 @@ def compare_kept(
     """Only the q-values depend on which genes are kept."""
     kept, known = selection.kept, None
     if model.own and not model.reference_unused:
-        known = np.any([each.summary.known for each in model.fit.used or [model.own]], axis=0)
+        known = np.any([each.summary.known for each in model.variance_sources], axis=0)
 
     def adjusted(scores: Scores, genes: Flags, weights: Floats | None) -> Adjustment | None:
         if scores.p_value is None:

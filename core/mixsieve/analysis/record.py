@@ -120,7 +120,7 @@ def record_text(analysis: Analysis, folder: Path, outputs: Checksums) -> str:
             {
                 **_about(each),
                 "builtin": each is not study.match,
-                "for_variances": _gave_variances(analysis, each),
+                "for_variances": analysis.model and each in analysis.model.variance_sources,
             }
             for each in references_drawn_on(analysis)
         ],
@@ -145,13 +145,10 @@ def record_text(analysis: Analysis, folder: Path, outputs: Checksums) -> str:
     return json.dumps(record | {"record_checksum": _checksum_of(record)}, indent=2, allow_nan=False) + "\n"
 
 
-def references_drawn_on(analysis: Analysis) -> list[Match]:
+def references_drawn_on(analysis: Analysis) -> tuple[Match, ...]:
     """Those that gave the test its variances, or the results their `often_changes`."""
-    if (model := analysis.model) is None:
-        return []
-    if model.method.variance:
-        return list(filter(None, [model.own]))
-    return list(model.drawn_on)
+    model = analysis.model
+    return (model.drawn_on or model.variance_sources) if model else ()
 
 
 def read_record(path: str | os.PathLike[str]) -> Record:
@@ -229,10 +226,6 @@ def _about(match: Match) -> dict[str, Any]:
         "arrays": match.reference.arrays,
         "genes_matched": int(match.summary.known.sum()),
     }
-
-
-def _gave_variances(analysis: Analysis, match: Match) -> bool:
-    return match is analysis.study.match or analysis.learned is not None
 
 
 def _reference_entry(analysis: Analysis) -> dict[str, Any] | None:

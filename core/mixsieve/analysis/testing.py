@@ -46,6 +46,11 @@ class Model:
         """Whether the reference test found the user's reference of no use, and ran the default."""
         return self.method.needs_reference and self.method.weighted and self.own not in self.fit.used
 
+    @property
+    def variance_sources(self) -> tuple[Match, ...]:
+        """The references that gave the test its variances."""
+        return (self.own,) if self.own and self.method.variance else self.fit.used
+
     @cached_property
     def drawn_on(self) -> tuple[Match, ...]:
         """The references that were of use, and the built-in one if none of those tells which genes often change."""

@@ -97,7 +97,7 @@ def _test(analysis: Analysis, model: Model) -> Iterator[str]:
     if any(each.scores.alignment and each.scores.alignment.removed.any() for each in analysis.comparisons):
         label += f" and an allowance for hidden factors ({cite('hidden_factors')})"
     yield f"Genes were {'ranked' if method.ranks_only else 'tested'} by the {label}."
-    if used := model.fit.used or ([model.own] if model.own and method.variance else []):
+    if used := model.variance_sources:
         sources = listed(
             "MixSieve's reference of public RNA-seq studies"
             if is_builtin(each.reference)

@@ -20,7 +20,7 @@ from mixsieve.support.text import count, quoted
 def reference_step(model: Model, own: Reference | None, lacking: int) -> Step:
     """`own` is the user's reference, and `lacking` the number of tested genes that no reference has."""
     fit, method, shared = model.fit, model.method, model.shared_arrays
-    used = [each.reference for each in fit.used] or ([own] if own and method.variance else [])
+    used = [each.reference for each in model.variance_sources]
     methods = [_contents(each, alone=len(used) == 1) for each in used]
     summary = [f"{each.name}, {describe_size(each)}" for each in used]
     estimates: dict[str, object] = {"genes_lacking": lacking}
