@@ -144,6 +144,11 @@ class Analysis:
         return self.model.fit.learned if self.model else None
 
     @property
+    def often_changes(self) -> Floats | None:
+        """How often each gene changes in the references' studies, if any of them tells."""
+        return self.model.often_changes if self.model else None
+
+    @property
     def comparison(self) -> Comparison:
         """The first test's result."""
         if not self.comparisons:

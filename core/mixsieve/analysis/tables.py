@@ -106,7 +106,7 @@ def comparison_table(analysis: Analysis, comparison: Comparison) -> Columns:
     if len(analysis.comparisons) > 1:
         columns["contrast"] = np.full(len(comparison.tested), comparison.name, dtype=object)
     named = with_gene_names(analysis, columns)
-    often = analysis.model.often_changes if analysis.model else None
+    often = analysis.often_changes
     sizes = dict(zip(SIZES, (*comparison.interval, comparison.shrunken_log2_fold_change), strict=True))
     parts = named, *group_columns(analysis), {} if often is None else {"often_changes": often.round(3)}, sizes
     headers = numbered_apart([header for part in parts for header in part])

@@ -41,7 +41,7 @@ def explorer_data(analysis: Analysis) -> dict[str, Any]:
     """Of an analysis that has comparisons."""
     names, places = analysis.names, analysis.comparison.id_order
     rows, about = np.argsort(places), descriptions(analysis)
-    often = analysis.model.often_changes if analysis.model else None
+    often = analysis.often_changes
     patterns = analysis.gene_patterns.each if analysis.gene_patterns else ()
     return {
         "genes": {

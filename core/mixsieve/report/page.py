@@ -132,7 +132,7 @@ def _content(analysis: Analysis) -> dict[str, Any]:
         "short_methods": short_methods(analysis),
         "methods": methods_text(analysis),
         "references": references(analysis),
-        "often_changes": analysis.model and analysis.model.often_changes is not None and OFTEN_CHANGES,
+        "often_changes": analysis.often_changes is not None and OFTEN_CHANGES,
         "studies": [
             (each.name, describe_size(each), is_builtin(each), study_credits(each))
             for each in (match.reference for match in references_drawn_on(analysis))

@@ -114,7 +114,7 @@ def cell_names(design: Design, display: Display) -> dict[str, str]:
 
 
 def habit_columns(analysis: Analysis, rows: Integers) -> list[ReadableColumn]:
-    often = analysis.model.often_changes if analysis.model else None
+    often = analysis.often_changes
     if often is None:
         return []
     return [rounded("often_changes", often, f"{capitalised(OFTEN_CHANGES)}.").at(rows)]

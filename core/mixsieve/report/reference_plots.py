@@ -130,7 +130,7 @@ def experiment_gene_plot(analysis: Analysis, row: int) -> Plot | None:
 
 
 def _often_changes(analysis: Analysis, row: int) -> float:
-    shares = analysis.model.often_changes if analysis.model else None
+    shares = analysis.often_changes
     return np.nan if shares is None else float(shares[row])
 
 

@@ -251,7 +251,7 @@ def opening(kind: str, places: Iterable[int]) -> list[str]:
 
 
 def _habits(analysis: Analysis, rows: Integers) -> list[TextColumn]:
-    shares = analysis.model.often_changes if analysis.model else None
+    shares = analysis.often_changes
     return (
         [] if shares is None else [TextColumn("Often changes", [formatted(x, ".2f") for x in shares[rows]])]
     )
