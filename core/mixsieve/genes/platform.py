@@ -58,7 +58,7 @@ def fetch_platform(platform: str, *, progress: Progress = silent) -> Path:
                 else:
                     found = download(address, platform, file, progress)
             if found and (columns := _about_genes(_columns(Source(staged, platform), progress))):
-                write_table(staged, list(columns.items()))
+                write_table(staged, columns)
                 return cached
             if found and address == family:
                 break  # the site has the same table

@@ -1,7 +1,7 @@
 """Tab-separated output: UTF-8, one header row, `NA` for missing."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from io import BytesIO
 from itertools import groupby, pairwise
@@ -24,8 +24,11 @@ _USUAL_NUMBERS = 2**19
 _BOOLEANS = np.array(["false", "true"], dtype=object)
 
 
-def write_table(path: str | PathLike[str], columns: Sequence[tuple[str, ArrayLike]]) -> None:
-    """Write (header, cells) pairs. NaN, None and masked cells are missing."""
+def write_table(
+    path: str | PathLike[str], columns: Mapping[str, ArrayLike] | Sequence[tuple[str, ArrayLike]]
+) -> None:
+    """Write cells by their headers, or as (header, cells) pairs. NaN, None and masked cells are missing."""
+    columns = list(columns.items()) if isinstance(columns, Mapping) else columns
     arrays = [
         np.array(cells, dtype=object) if _is_text_list(cells) else np.asanyarray(cells)
         for _, cells in columns

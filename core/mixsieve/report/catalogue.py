@@ -38,7 +38,7 @@ class TableEntry:
 
     def write_to(self, path: Path, analysis: Analysis) -> None:
         if self.build:
-            write_table(path, list(self.build(analysis).items()))
+            write_table(path, self.build(analysis))
         elif self.write:
             self.write(path, analysis, self.place)
 
@@ -56,7 +56,7 @@ TABLES = (
         "results.tsv",
         "Results",
         "every gene's result, best first",
-        write=lambda path, analysis, _: write_table(path, list(tables.result_table(analysis).items())),
+        tables.result_table,
         exists=lambda analysis: analysis.comparisons,
     ),
     TableEntry(
@@ -95,7 +95,7 @@ TABLES = (
         "overlap.tsv",
         "Overlap",
         "each significant gene's region of the overlap, with its call and change in each comparison",
-        write=lambda path, analysis, _: write_table(path, list(list_tables.overlap_table(analysis).items())),
+        list_tables.overlap_table,
         exists=lambda analysis: with_lists(analysis.overlapped)[1:],
     ),
     TableEntry(
@@ -178,16 +178,10 @@ def table_for(entry: TableEntry, analysis: Analysis, place: int) -> TableEntry:
     """One of `TABLES`, as one comparison of an analysis has it."""
     of = which(analysis, place) if entry.each_comparison else ""
     title, about = (analysis.noun(words) + of for words in (entry.title, entry.about))
-    return replace(
-        entry, file=entry.file.replace(".", f"{suffix(place)}."), title=title, about=about, place=place
-    )
-
-
-def suffix(place: int) -> str:
-    """What ends the name of the ranked list of one of several comparisons."""
-    return f"_{place + 1}" if place else ""
+    file = entry.file.replace(".", f"_{place + 1}.") if place else entry.file
+    return replace(entry, file=file, title=title, about=about, place=place)
 
 
 def which(analysis: Analysis, place: int) -> str:
-    """What ends their titles."""
+    """What ends the title of a table or figure of one of several comparisons."""
     return f": {analysis.comparisons[place].short_name}" if len(analysis.comparisons) > 1 else ""
