@@ -5,7 +5,7 @@ from numpy.testing import assert_array_equal
 
 from mixsieve.data import Layout, SampleSheet
 from mixsieve.errors import InputError
-from mixsieve.io.frames import matrix_from_frame, sheet_from_frame
+from mixsieve.io.frames import matrix_from_frame, sheet_in_frame
 
 
 @pytest.fixture
@@ -68,7 +68,7 @@ def test_take_rows(frame, rows, ids):
 def test_sheets_from_frames():
     groups = pd.Series([1, None], index=["a", "b"])
     for given in (groups, groups.to_frame("group"), pd.DataFrame({"group": [1, None], "sample": ["a", "b"]})):
-        assert sheet_from_frame(given, name="s") == SampleSheet("s", ("a", "b"), {"group": ("1", "")})
+        assert sheet_in_frame(given, "s")(()) == SampleSheet("s", ("a", "b"), {"group": ("1", "")})
 
 
 def test_the_decimal_mark_is_only_for_text():

@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 from mixsieve.analysis import Settings, Study
 from mixsieve.analysis.samples import choose_samples
 from mixsieve.io import read_matrix
-from mixsieve.io.frames import sheet_from_frame
+from mixsieve.io.frames import sheet_in_frame
 from mixsieve.model import fit_model
 from mixsieve.preparation import log_cpm
 from mixsieve.stats.moderated import moderated
@@ -36,7 +36,7 @@ def opened(folder, name):
         sheet["stage"] = sheet["status"].map({"virgin": 1, "pregnant": 2, "lactate": 3})
     values = matrix.to_frame()[sheet["sample"]].to_numpy()
     values = log_cpm(values)[(values > 5).all(axis=1)] if name.startswith("counts") else values
-    return Study(matrix, sheet_from_frame(sheet, matrix_samples=matrix.samples)), values[:3000]
+    return Study(matrix, sheet_in_frame(sheet)(matrix.samples)), values[:3000]
 
 
 @pytest.mark.parametrize(("name", "question", "flaw"), LIMMA.groupby(["study", "question", "flaw"]).groups)

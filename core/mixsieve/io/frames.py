@@ -58,17 +58,8 @@ def matrix_from_frame(
     return with_id_notes(assemble(table, layout, sheet))
 
 
-def sheet_from_frame(
-    given: "pd.DataFrame | pd.Series[Any]",
-    *,
-    matrix_samples: Sequence[str] = (),
-    name: str = "the sample sheet",
-) -> SampleSheet:
-    """Names come from the index or a column, as for a file. An unnamed Series is the column `group`."""
-    return sheet_in_frame(given, name)(matrix_samples)
-
-
 def sheet_in_frame(given: "pd.DataFrame | pd.Series[Any]", name: str = "the sample sheet") -> SheetFor:
+    """Names come from the index or a column, as for a file. An unnamed Series is the column `group`."""
     frame = _as_frame(given, name, "group")
     check_sheet_size(name, frame.size)
     columns = [(_label(header), tuple(_labels(cells))) for header, cells in frame.items()]
