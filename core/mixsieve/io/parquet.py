@@ -18,7 +18,7 @@ from mixsieve.data.names import repeated
 from mixsieve.errors import InputError
 from mixsieve.io.grid import Body, Request, Row
 from mixsieve.io.limits import check_size, check_text_size
-from mixsieve.io.source import Source
+from mixsieve.io.source import REFERENCE_KEY, Source
 from mixsieve.io.table import Table, first_rows, table_in
 from mixsieve.io.whole_columns import Coded, WholeColumns, check_cells, coded
 from mixsieve.support.messages import aside
@@ -127,7 +127,7 @@ def is_table(path: Path) -> bool:
 
 
 def _is_reference(about: pq.FileMetaData) -> bool:
-    return b"mixsieve.format_version" in (about.metadata or {})
+    return REFERENCE_KEY in (about.metadata or {})
 
 
 def _in_order(schema: pa.Schema) -> list[str]:

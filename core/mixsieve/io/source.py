@@ -15,6 +15,9 @@ from mixsieve.errors import InputError
 from mixsieve.io.limits import check_expansion, check_text_size
 from mixsieve.support.progress import Progress, silent
 
+REFERENCE_KEY = b"mixsieve.format_version"
+"""In a Parquet file's metadata, it tells a reference from a table."""
+
 _UNPACKERS: dict[bytes, Callable[[BinaryIO], BufferedIOBase]] = {
     b"\x1f\x8b": lambda file: gzip.GzipFile(fileobj=file),
     **{b"BZh%d" % level: bz2.BZ2File for level in range(1, 10)},

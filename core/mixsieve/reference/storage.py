@@ -3,7 +3,6 @@
 import json
 import zlib
 from base64 import b64decode, b64encode
-from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -14,15 +13,17 @@ from numpy.typing import NDArray
 
 from mixsieve.data.matrix import texts
 from mixsieve.errors import InputError
+from mixsieve.io.source import REFERENCE_KEY
 from mixsieve.io.writing import arrow_array, arrow_texts
 from mixsieve.mixture import MixtureBatch
 from mixsieve.reference.gene_summary import ReferenceSummary
 from mixsieve.reference.model import Fingerprints, Histograms, Reference, StudyRecord
+from mixsieve.support.numeric import Columns
 from mixsieve.support.staging import StrPath
 
 FORMAT_VERSION = 2
 
-_VERSION, _PROVENANCE, _CHECKSUM = b"mixsieve.format_version", b"mixsieve.provenance", b"mixsieve.checksum"
+_VERSION, _PROVENANCE, _CHECKSUM = REFERENCE_KEY, b"mixsieve.provenance", b"mixsieve.checksum"
 _MAGIC = b"PAR1"
 # A gene needs about 1 kB, and no matrix has more than 5 million.
 _MOST_CELLS = 1_000_000_000
@@ -40,8 +41,6 @@ _COLUMNS: dict[str, tuple[type, dict[str, str]]] = {
     ),
     "histograms": (Histograms, {"lowest": "lowest", "highest": "highest", "counts": "bin_"}),
 }
-
-Columns = Mapping[str, NDArray[Any]]
 
 
 def write_reference(reference: Reference, path: Path) -> None:
@@ -129,7 +128,7 @@ def _is_parquet(path: Path) -> bool:
 
 
 def _flat_columns(reference: Reference) -> Columns:
-    columns: dict[str, NDArray[Any]] = {}
+    columns: Columns = {}
     for part, (_, headers) in _COLUMNS.items():
         for field, header in headers.items():
             values = getattr(getattr(reference, part), field)
