@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import takewhile
 from typing import Any
 
 from mixsieve.analysis.plan import without_weights
@@ -14,6 +13,7 @@ from mixsieve.analysis.study import Study
 from mixsieve.data import SampleSheet
 from mixsieve.model import Contrast, Design, Factor
 from mixsieve.model.variables import control_rank
+from mixsieve.support.text import shared_start
 
 Sizes = dict[str, dict[str, int]]
 
@@ -23,9 +23,9 @@ _REPLICATE = re.compile(r"(?:[ _.-]+(?:replicate|rep|r))?[ _.-]*\d+[a-z]?$|[ _.-
 
 def suggest_groups(samples: Sequence[str]) -> dict[str, str]:
     """Each sample's group, if the names show two or more with replicates: `KO_1`, `KO_2`, `WT_1`, `WT_2`."""
-    ending = _shared_start([name[::-1] for name in samples])[::-1].lstrip("0123456789")
+    ending = shared_start([name[::-1] for name in samples])[::-1].lstrip("0123456789")
     # A measure or a folder, but not the `WT_` of `WT_0h`.
-    beginning = re.sub(r"[^ /\\]*$", "", _shared_start(samples))
+    beginning = re.sub(r"[^ /\\]*$", "", shared_start(samples))
     names = [name.removesuffix(ending).removeprefix(beginning) for name in samples]
     words = [re.split(f"[{_SEPARATORS}]+", name) for name in names]
     readings = [[_REPLICATE.sub("", name) for name in names]]
@@ -37,11 +37,6 @@ def suggest_groups(samples: Sequence[str]) -> dict[str, str]:
         if named and _has_replicates(sizes):
             return dict(zip(samples, groups, strict=True))
     return {}
-
-
-def _shared_start(names: Sequence[str]) -> str:
-    shared = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
-    return "".join(letters[0] for letters in shared)
 
 
 def cells_of(study: Study, column: str) -> dict[str, str]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mixsieve.analysis.enrichment import over_representation
-from mixsieve.analysis.overlap import MOST_REGIONS, overlap_of, with_lists
+from mixsieve.analysis.overlap import MOST_REGIONS, Overlap, overlap_of, with_lists
 from mixsieve.analysis.patterns import FEWEST_GENES, Patterns
 from mixsieve.analysis.tables import calls, with_gene_names
 from mixsieve.data.matrix import texts
@@ -50,9 +50,7 @@ def pattern_pathway_table(analysis: Analysis) -> Columns:
 
 def shared_genes(analysis: Analysis) -> tuple[Integers, Columns]:
     """The rows that any overlapped comparison lists, those in the most lists first, and their columns."""
-    if len(comparisons := with_lists(analysis.overlapped)) < 2:
-        raise InputError("An overlap takes two comparisons or more that list genes.")
-    overlap = overlap_of(comparisons, real_names=True)
+    overlap, comparisons = _overlap_of(analysis), with_lists(analysis.overlapped)
     lists = np.bitwise_count(overlap.regions).astype(np.intp)
     order = comparisons[0].order
     rows = order[np.lexsort((overlap.regions[order], -lists[order]))][: np.count_nonzero(lists)]
@@ -72,10 +70,15 @@ def overlap_table(analysis: Analysis) -> Columns:
 
 def overlap_pathway_table(analysis: Analysis) -> Columns:
     """Of the largest regions."""
-    shared_genes(analysis)
-    overlap = overlap_of(analysis.overlapped, real_names=True)
+    overlap = _overlap_of(analysis)
     regions = list(overlap.sizes)[:MOST_REGIONS] or [-1]
     return _pathways(analysis, (({"region": overlap.name(each)}, overlap.genes(each)) for each in regions))
+
+
+def _overlap_of(analysis: Analysis) -> Overlap:
+    if len(with_lists(analysis.overlapped)) < 2:
+        raise InputError("An overlap takes two comparisons or more that list genes.")
+    return overlap_of(analysis.overlapped, real_names=True)
 
 
 def _patterns_of(analysis: Analysis) -> Patterns:

@@ -1,4 +1,4 @@
-"""What the comparisons are called: in full, in short, and by the user."""
+"""What the comparisons are called in short."""
 
 import re
 from collections import Counter

@@ -24,6 +24,7 @@ from mixsieve.report.groups import (
 )
 from mixsieve.report.labels import gene_names, value_unit
 from mixsieve.report.plots import Axis, Grid, Layer, Line, Plot, Points
+from mixsieve.report.readable import cell_names
 from mixsieve.report.scales import padded
 from mixsieve.report.shortening import shortened
 from mixsieve.support.numeric import Floats, Integers
@@ -154,8 +155,8 @@ def _along(
 
 
 def _cells(design: Design) -> Factor:
-    pairs = zip(design.groups.labels, design.levels.labels, strict=True)
-    return Factor("", tuple(", ".join(design.display.names(filter(None, pair))) for pair in pairs))
+    shown = cell_names(design, design.display)
+    return Factor("", tuple(shown[cell] for cell in design.cells.labels))
 
 
 @lru_cache(maxsize=1)

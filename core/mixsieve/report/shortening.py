@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import takewhile
+
+from mixsieve.support.text import shared_start
 
 
 def shortened(name: str, most: int = 24) -> str:
@@ -41,7 +42,4 @@ def _whole_words(text: str, most: int) -> str:
 
 
 def _shared_words(names: Sequence[str]) -> str:
-    shared = "".join(
-        letters[0] for letters in takewhile(lambda each: len(set(each)) == 1, zip(*names, strict=False))
-    )
-    return re.sub(r"[^\W_]{1,8}$", "", shared)
+    return re.sub(r"[^\W_]{1,8}$", "", shared_start(names))

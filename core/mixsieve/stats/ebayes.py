@@ -7,7 +7,7 @@ import numpy as np
 from mixsieve.model.effects import Effects
 from mixsieve.stats.moderated import moderated_scores
 from mixsieve.stats.scores import Prior, Scores
-from mixsieve.stats.variance_ratio import solve_df
+from mixsieve.stats.variance_ratio import solve_df, tail
 from mixsieve.support.numeric import Floats, laid_out
 from mixsieve.support.trends import Regression, natural_spline
 
@@ -19,16 +19,9 @@ def ebayes(effects: Effects, *, trend: bool) -> Scores:
     if effects.signed or not len(prior.df):
         return scores
     # Unlike its t-test, limma's F-test does not cap the degrees of freedom at those of all genes.
-    return replace(scores, p_value=_upper_tail(scores.statistic, effects, prior))
-
-
-def _upper_tail(statistic: Floats, effects: Effects, prior: Prior) -> Floats:
-    from scipy.special import chdtrc, fdtrc
-
-    rank = effects.hypothesis_df
-    if np.isinf(prior.df[0]):
-        return np.asarray(chdtrc(rank, rank * statistic))
-    return np.asarray(fdtrc(rank, effects.df + prior.df, statistic))
+    return replace(
+        scores, p_value=tail(scores.statistic, effects.hypothesis_df, effects.df + prior.df, upper=True)
+    )
 
 
 def _prior(effects: Effects, level: Floats) -> Prior:

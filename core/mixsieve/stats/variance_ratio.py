@@ -13,11 +13,11 @@ WINSOR_TAILS = np.array([0.05, 0.1])
 _TINY = 1e-300
 
 
-def tail(ratio: Floats, df: Floats | float, prior_df: float, *, upper: bool) -> Floats:
-    """The chance of a ratio beyond each of these."""
+def tail(ratio: Floats, df: Floats | float, prior_df: Floats | float, *, upper: bool) -> Floats:
+    """The chance of a ratio beyond each of these. Of several prior df, all are infinite or none is."""
     from scipy import special
 
-    if np.isinf(prior_df):
+    if np.isinf(prior_df).any():
         return np.asarray((special.chdtrc if upper else special.chdtr)(df, ratio * df))
     return np.asarray((special.fdtrc if upper else special.fdtr)(df, prior_df, ratio))
 
