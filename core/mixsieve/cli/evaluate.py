@@ -287,7 +287,7 @@ class _Run:
 
     def write(self, tables: Mapping[str, Columns], /, **figures: Plot) -> None:
         for name, table in tables.items():
-            write_table(self.stage / f"{name}.tsv", list(table.items()))
+            write_table(self.stage / f"{name}.tsv", table)
         for name, plot in () if self.given.get("no_report") else figures.items():
             write_figure(plot, self.stage, name)
 

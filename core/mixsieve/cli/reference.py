@@ -192,8 +192,8 @@ def _gene(opened: Reference, row: int) -> Iterator[tuple[str, str]]:
 
 def _write(opened: Reference, rows: list[int], folder: Path) -> None:
     with listed_folder(folder, inputs=[opened.path], tell=lambda note: show([("Note", note)])) as stage:
-        write_table(stage / "reference_studies.tsv", list(study_table(opened).items()))
-        write_table(stage / "reference_genes.tsv", list(reference_gene_table(opened).items()))
+        write_table(stage / "reference_studies.tsv", study_table(opened))
+        write_table(stage / "reference_genes.tsv", reference_gene_table(opened))
         write_figure(modes_plot(opened), stage, "modes")
         # Some disks do not tell letter case apart.
         names = numbered_apart(re.sub(r"[^a-z0-9.-]", "_", opened.ids[row].lower())[:80] for row in rows)

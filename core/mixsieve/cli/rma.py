@@ -53,7 +53,7 @@ def rma(output: Path, calls: bool, pvac: bool, ini: bool, threads: int, **given:
             write_table(stage / "ini.tsv", [ids, ("factor_variance", variances), ("kept", kept)])
             lines.append(("I/NI", f"{kept.sum():,} are informative"))
         checks = check_study(study_of_arrays(arrays), Settings(scale="log2"))
-        write_table(stage / "sample_checks.tsv", list(checks.table().items()))
+        write_table(stage / "sample_checks.tsv", checks.table())
         step = checks_step(checks)
         lines += [
             ("Checks", step.summary),

@@ -111,7 +111,7 @@ def _result_fields(analysis: Analysis, comparison: Comparison) -> Iterator[Field
         yield Field("Shrunken", comparison.shrunken_log2_fold_change, 80, form, capitalised(SHRUNKEN))
         yield Field("CI low", comparison.interval[0], 68, form, f"The lower {tip}")
         yield Field("CI high", comparison.interval[1], 68, form, f"The upper {tip}")
-    if analysis.model and (shares := analysis.model.often_changes) is not None:
+    if (shares := analysis.often_changes) is not None:
         yield Field("Often changes", shares, 108, ".2f", f"{capitalised(OFTEN_CHANGES)}.")
     yield Field("Mean", comparison.effects.mean, 64, ".2f", f"Mean {value_unit(analysis)}")
     yield Field("Statistic", comparison.statistic, 76, ".2f")
