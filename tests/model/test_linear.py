@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -39,6 +41,16 @@ def test_a_pairing_block_gives_the_paired_t_test_on_the_whole_pairs():
 def test_a_gene_whose_gaps_confound_it_is_not_estimated():
     values = np.array([[1.0, 2, np.nan, np.nan, np.nan, np.nan, 7, 9]])
     assert np.isnan(effects_of(values, "aabbaabb", batch="xxxxyyyy").difference[0])
+
+
+@pytest.mark.parametrize("gap", np.geomspace(1e-6, 2e-5, 9))
+def test_two_nearly_equal_covariates_leave_every_gene_its_estimate(gap):
+    random = np.random.default_rng(1)
+    values, (age, error) = random.normal(size=(40, 6)), random.normal(size=(2, 6))
+    values[np.arange(6), np.arange(6)] = np.nan
+    design = Design.of_groups("ab" * 3, AB)
+    ages = Measure("age", tuple(age)), Measure("again", tuple(age + gap * error))
+    assert np.isfinite(fit_model(values, replace(design, covariates=ages)).effects[0].difference).all()
 
 
 def test_the_anova_matches_scipy_and_reports_the_widest_gap():

@@ -17,6 +17,8 @@ from mixsieve.support.parallel import in_threads
 _ROUNDING = 1e-12
 # Under weights of at most 1, a direction with a smaller sum of squares than this is not in the model.
 ALIASED = 1e-10
+# Such a direction moves a contrast by up to about the root of that. If it moves one by more, that has no estimate.
+_STRAY = 1e-4
 # A lot of genes has about the first number of values. It grows toward the second to hold that many genes.
 _LOT, _LARGEST_LOT, _FEWEST_IN_LOT = 2**17, 2**22, 64
 
@@ -149,7 +151,7 @@ class _Projection:
             scale = spanned / np.sqrt(np.maximum(size, ALIASED))
             self.basis[place], self.roots[place] = term * scale, asked * scale
             self.rank += spanned
-            stray |= ~spanned & (np.abs(asked) > 1e-6)
+            stray |= ~spanned & (np.abs(asked) > _STRAY)
         self.variances = np.where(stray, np.nan, np.einsum("acg,acg->cg", self.roots, self.roots))
 
     def split(self, values: Floats) -> tuple[Floats, Floats]:
