@@ -10,10 +10,10 @@ from harness import DATA, MIXSIEVE, Row, r_command, time_in_turns, time_process
 from mixsieve.example import example_paths
 
 INTRO = """
-These are whole programs, from start to exit, on real studies. Each R script reads with `data.table` and writes only
-tables of genes. "Tables only" is `--no-report --gene-sets none`, which still checks the samples, runs limma beside the default, and writes
-the gene symbols, the normalised values and the other tables. Pathways and the report, with its figures, are the default. Each program has its
-default threads: MixSieve may use both cores, and the R scripts start no workers.
+These are whole programs, from start to exit, on real studies. Each R script reads with `data.table` and writes one
+table of genes. "Tables only" is `--no-report --gene-sets none`, which still checks the samples, runs limma beside the
+default, and writes the symbols, the normalised values and the other tables. Pathways and the report, with its figures,
+are the default. Each program has its default threads: MixSieve may use both cores, and R starts no workers.
 """
 
 TABLES_ONLY = ["--no-report", "--gene-sets", "none"]
