@@ -50,7 +50,7 @@ def section(folder: Path, draws: Draws | None = None) -> str:
     mapped = {title: case.mapped() for title, case in u95.items()}
     parts = [
         "## References for tiny experiments",
-        "On two array platforms and in yeast, a reference put more of the true top genes first than the moderated t did. It lost on\n"
+        "At 3 v 3 on two array platforms and in yeast, a reference put more of the true top genes first than the moderated t did. It lost on\n"
         "the two faint U133A studies, on sex differences in counts (Pickrell), and in some single studies. At 2 v 2 on arrays, it gave\n"
         "a false list a little more often than limma-trend.",
         "Each study is tested against a reference of the other studies of its platform. The U133A studies use that of Plus 2, whose\n"
