@@ -51,8 +51,8 @@ def section(folder: Path, draws: Draws | None = None) -> str:
     parts = [
         "## References for tiny experiments",
         "At 3 v 3 on two array platforms and in yeast, a reference put more of the true top genes first than the moderated t did. It lost on\n"
-        "the two faint U133A studies, on sex differences in counts (Pickrell), and in some single studies. At 2 v 2 on arrays, it gave\n"
-        "a false list a little more often than limma-trend.",
+        "the two faint U133A studies, on sex differences in counts (Pickrell), and in some single studies. At 2 v 2 it gained less or\n"
+        "nothing, and on arrays it gave a false list more often than limma-trend.",
         "Each study is tested against a reference of the other studies of its platform. The U133A studies use that of Plus 2, whose\n"
         "probe sets include theirs. Pickrell's is the airway study, and yeast's is the other half of its own libraries. Of the U133\n"
         "probe sets, every third is used. The test's constants were chosen on U95, and Plus 2 decided which of its terms to keep.\n"
