@@ -22,7 +22,7 @@ from mixsieve.data import Matrix, SampleSheet
 from mixsieve.data.matrix import texts
 
 INTRO = """
-The checks took under a second, even for 2,000 samples. These are processor times, on GSE4183 and on simulated counts.
+The checks took at most about a second, even for 2,000 samples. These are processor times, on GSE4183 and on simulated counts.
 A stall is a time in which the window does not answer.
 """
 
