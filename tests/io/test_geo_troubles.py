@@ -51,8 +51,8 @@ def test_the_file_host_comes_first_and_is_read_only_as_far_as_the_table(geo, mon
 @pytest.mark.parametrize(
     ("content", "said"),
     [
-        (gzip.compress(TABLE.encode())[:-20], "cut short"),
-        (gzip.compress(b"^PLATFORM = GPL9\n^SAMPLE = GSM1\n" * 999)[:-12], "GEO has no table"),
+        (gzip.compress(TABLE.encode(), mtime=0)[:-20], "cut short"),
+        (gzip.compress(b"^PLATFORM = GPL9\n^SAMPLE = GSM1\n" * 999, mtime=0)[:-12], "GEO has no table"),
     ],
 )
 def test_a_family_file_without_a_whole_table(geo, content, said):

@@ -118,7 +118,7 @@ def test_every_form_gives_the_same_matrix(read, monkeypatch, form, block_bytes):
         ("ID;a;b\ng1;1.234;17\ng2;12.345;5\n", "`1.234`.*layout.decimal="),
         ('ID\ta\tnote\ng1\t1\t"5 end\n\ng2\t2\tx"\ng3\t3\tx\n', "line 2, opens a quote"),
         (CLEAN.replace("SEPT2", "\0"), "line 4, is not text.*save it again"),
-        (gzip.compress(CLEAN.encode())[:-9], "damaged or cut short"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "damaged or cut short"),
         ("<!DOCTYPE html><p>Not found", "web page"),
         ("[CEL]\nVersion=3\n", "mixsieve rma"),
     ],
