@@ -22,8 +22,8 @@ from mixsieve.data import Matrix, SampleSheet
 from mixsieve.data.matrix import texts
 
 INTRO = """
-The checks took at most about a second, even for 2,000 samples. These are processor times, on GSE4183 and on simulated counts.
-A stall is a time in which the window does not answer.
+The checks took at most about a second, even for 2,000 samples. These are processor times, on GSE4183 and on
+simulated counts. A stall is a time in which the window does not answer.
 """
 
 SETTINGS = Settings(contrasts=[("disease", "control")], test="moderated")
