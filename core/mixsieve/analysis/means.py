@@ -17,9 +17,7 @@ def means_and_sizes(values: Floats, codes: Integers) -> tuple[Floats, Integers]:
     def sums(rows: slice) -> Floats:
         missing = np.isnan(values[rows])
         totals = sum_by(np.where(missing, 0, values[rows]), codes)
-        return np.array(
-            [totals.T, (whole - (sum_by(missing, codes) if missing.any() else np.zeros(totals.shape))).T]
-        )
+        return np.array([totals.T, (whole - sum_by(missing, codes)).T])
 
     totals, sizes = by_blocks(sums, values).mT
     return totals / np.where(sizes > 0, sizes, np.nan), sizes.astype(np.intp)

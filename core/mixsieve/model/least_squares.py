@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mixsieve.support.numeric import Flags, Floats, Integers, Rows, by_blocks
+from mixsieve.support.numeric import Flags, Floats, Integers, Rows, row_gaps
 from mixsieve.support.parallel import in_threads
 
 # A residual this small beside the gene's values is rounding error, not noise.
@@ -81,7 +81,7 @@ class LinearModel:
 
         shared = np.zeros(genes, bool)
         if len(weights) == 1:
-            gaps = by_blocks(lambda rows: _gaps_in(values[rows]), values)
+            gaps = row_gaps(values)
             # A few gaps are cheaper to take out of the shared fit than a fit of the gene's own.
             shared = gaps <= (0 if samples > genes else len(self.terms) // 2)
             if shared.any():
@@ -249,11 +249,6 @@ def _rounded(
 
 def _turned(table: Rows, rows: Integers | list[int]) -> Floats:
     return np.ascontiguousarray(table[np.asarray(rows)].T, np.float64)
-
-
-def _gaps_in(values: Floats) -> Integers:
-    missing = np.isnan(values)
-    return missing.sum(axis=1) if missing.any() else np.zeros(len(values), np.intp)
 
 
 def _in_lots(

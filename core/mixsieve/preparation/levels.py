@@ -7,7 +7,7 @@ import numpy as np
 from mixsieve.fdr import q_values
 from mixsieve.model import Design
 from mixsieve.model.linear import any_effect, asked_part, chance_of_effect
-from mixsieve.support.numeric import Flags, Floats, by_blocks, by_level, mean_of
+from mixsieve.support.numeric import Flags, Floats, by_level, mean_of, row_gaps
 
 CHANGED_Q = 0.2
 """A gene with a lower q-value shows signs of change. At 0.05, too many weakly changed genes kept their say."""
@@ -43,7 +43,7 @@ def levels_of(values: Floats, design: Design, weights: Floats | None = None) -> 
 
     Counts come with their precision as `weights`. Other values were measured at comparable levels, which is evidence.
     """
-    present = by_blocks(lambda rows: np.count_nonzero(~np.isnan(values[rows]), axis=1), values)
+    present = values.shape[1] - row_gaps(values)
     # Values go missing where they are low, so the gappier half of the genes would hide a dim sample.
     usable = present >= max(np.median(present) if len(values) else 0, 2)
     rows = by_level(values, among=usable)

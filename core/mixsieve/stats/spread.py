@@ -41,9 +41,7 @@ class Spreads:
                 left -= np.einsum("gk,ks->gs", less[0][block], less[1])
             left[missing] = 0
             squares = sum_by(np.square(left, out=left), groups)
-            return np.array(
-                [squares.T, sum_by(missing, groups).T if missing.any() else np.zeros(squares.T.shape)]
-            )
+            return np.array([squares.T, sum_by(missing, groups).T])
 
         squares, gaps = by_blocks(sums, values[: len(rows)]).mT
         held = np.maximum(1 - gaps / np.maximum(np.bincount(groups) - 1, 1), 0)

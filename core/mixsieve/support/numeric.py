@@ -62,6 +62,16 @@ def take_columns(values: Floats, columns: Integers) -> Floats:
     return taken
 
 
+def row_gaps(values: Floats) -> Integers:
+    """Each row's number of missing values."""
+
+    def gaps(rows: slice) -> Integers:
+        missing = np.isnan(values[rows])
+        return missing.sum(axis=1) if missing.any() else np.zeros(len(missing), np.intp)
+
+    return by_blocks(gaps, values)
+
+
 def exact_sums(values: Floats, rows: Flags | None = None) -> Floats:
     """Each column's sum of its values above 0 in the flagged rows, whatever their order.
 
@@ -119,6 +129,8 @@ def sum_by(values: NDArray[Any], codes: Integers) -> NDArray[Any]:
     """(rows, distinct codes): the sums of the columns that share a code, by rising code. Flags are counted."""
     order = np.argsort(codes, kind="stable")
     starts = np.flatnonzero(np.diff(codes[order], prepend=-1))
+    if values.dtype == bool and not values.any():  # as the gaps of most tables are
+        return np.zeros((len(values), len(starts)), np.intp)
     return np.add.reduceat(
         values.take(order, axis=1).astype(np.result_type(values, np.intp), copy=False), starts, axis=1
     )
